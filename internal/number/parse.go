@@ -1,0 +1,105 @@
+package number
+
+import (
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/tfvalue/tfvalue/internal/paths"
+)
+
+// Limits that keep a few bytes of input from becoming millions of digits.
+const (
+	maxText      = 4096
+	maxExponent  = 1000
+	maxBinaryExp = 3323 // of 10^maxExponent
+)
+
+var (
+	errSize   = fmt.Errorf("%w: a number must lie within 1e±%d and have at most %d characters", paths.ErrRange, maxExponent, maxText)
+	errSyntax = fmt.Errorf("%w: the text is not a number", paths.ErrType)
+)
+
+// CheckSize refuses a number too large or too small to write out.
+func CheckSize(f *big.Float) error {
+	if exp := f.MantExp(nil); exp > maxBinaryExp || exp < -maxBinaryExp {
+		return errSize
+	}
+	return nil
+}
+
+// Parse reads decimal text as cty does, into a canonical Number.
+func Parse(text string) (Number, error) {
+	if len(text) > maxText {
+		return Number{}, errSize
+	}
+	plain, fraction := scan(text)
+	if plain && len(text) <= maxExponent {
+		switch {
+		case fraction == 0:
+			if i, fits := smallInt(text); fits {
+				return FromInt(i), nil
+			}
+			return Number{Form: Decimal, Text: text}, nil
+		case !mayBeBinary(text, fraction):
+			return Number{Form: Decimal, Text: text}, nil
+		}
+	}
+	if at := strings.IndexAny(text, "eEpP"); at >= 0 {
+		// math/big would turn an extreme exponent into zero or infinity.
+		if exp, _ := strconv.Atoi(text[at+1:]); exp > 2*maxText || exp < -2*maxText {
+			return Number{}, errSize
+		}
+	}
+	f, _, err := big.ParseFloat(text, 10, precision, big.ToNearestEven)
+	if err != nil {
+		return Number{}, errSyntax
+	}
+	if _, acc := f.Float64(); plain && (acc != big.Exact || fraction == 0) {
+		return Number{Form: Decimal, Text: text}, CheckSize(f)
+	}
+	return FromBig(f).Canonical()
+}
+
+// scan reports whether text is plain notation with no spare zeros or signs, and
+// how many digits follow its point.
+func scan(text string) (plain bool, fraction int) {
+	digits := strings.TrimPrefix(text, "-")
+	point := -1
+	for i := range len(digits) {
+		if c := digits[i]; c == '.' && point < 0 {
+			point = i
+		} else if c < '0' || c > '9' {
+			return false, 0
+		}
+	}
+	if point < 0 {
+		return digits != "" && (digits[0] != '0' || len(digits) == 1), 0
+	}
+	fraction = len(digits) - point - 1
+	return point > 0 && (digits[0] != '0' || point == 1) && fraction > 0 && digits[len(digits)-1] != '0', fraction
+}
+
+func smallInt(text string) (int64, bool) {
+	// Compared as text first, because a failed ParseInt allocates.
+	limit := "9223372036854775807"
+	if text[0] == '-' {
+		limit = "-9223372036854775808"
+	}
+	if len(text) > len(limit) || len(text) == len(limit) && text > limit {
+		return 0, false
+	}
+	i, err := strconv.ParseInt(text, 10, 64)
+	return i, err == nil
+}
+
+// mayBeBinary rules out most decimals that no float holds: the last k digits of
+// a binary fraction's decimal form are a multiple of 5^k.
+func mayBeBinary(text string, fraction int) bool {
+	tail, power := uint64(0), uint64(1)
+	for _, c := range []byte(text[len(text)-min(fraction, 18):]) {
+		tail, power = tail*10+uint64(c-'0'), power*5
+	}
+	return tail%power == 0
+}

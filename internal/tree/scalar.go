@@ -1,0 +1,145 @@
+package tree
+
+import (
+	"reflect"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/tfvalue/tfvalue/internal/number"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+)
+
+// A Scalar is the kind and state of any value, and the content of a known
+// primitive. A string borrows the Number's Text, and a bool its Bits.
+type Scalar struct {
+	Kind  shape.Kind
+	State State
+	number.Number
+}
+
+// StringScalar returns the known string s.
+func StringScalar(s string) Scalar { return Scalar{shape.String, Known, number.Number{Text: s}} }
+
+// NumberScalar returns the known number n.
+func NumberScalar(n number.Number) Scalar { return Scalar{shape.Number, Known, n} }
+
+// BoolScalar returns the known bool b.
+func BoolScalar(b bool) Scalar {
+	s := Scalar{Kind: shape.Bool, State: Known}
+	if b {
+		s.Bits = 1
+	}
+	return s
+}
+
+// Scalar reads the value at path without building a Value for it. Its error has
+// no path yet: see Locate.
+func (v Value) Scalar(path string) (s Scalar, err error) {
+	if path != "" && v.node != nil {
+		if v, path, err = v.walk(path, 0); err != nil {
+			return Scalar{}, err
+		}
+	}
+	n := v.node
+	if n == nil {
+		if src, ok := v.src.(Source); ok {
+			return src.Scalar(path)
+		}
+		return Scalar{}, v.Err()
+	}
+	s.Kind, s.State, s.Form = v.shape.Kind, n.state(), n.form
+	switch n.tag {
+	case bitsTag:
+		s.Bits = n.x
+	case textTag:
+		s.Text = v.Text()
+	}
+	return s, nil
+}
+
+// KindFor returns the kind that a Go bool, string or number reads, or Invalid.
+func KindFor(k reflect.Kind) shape.Kind {
+	switch {
+	case k == reflect.String:
+		return shape.String
+	case k == reflect.Bool:
+		return shape.Bool
+	case reflect.Int <= k && k <= reflect.Float64:
+		return shape.Number
+	}
+	return shape.Invalid
+}
+
+// Store checks the kind of s against dst, a Go bool, string or number, and sets
+// dst if s is known.
+func (s *Scalar) Store(dst reflect.Value) error {
+	kind := dst.Kind()
+	if want := KindFor(kind); want != s.Kind && s.Kind != shape.Dynamic {
+		return paths.WrongType(want, s.Kind)
+	}
+	switch {
+	case s.State != Known:
+	case kind == reflect.String:
+		dst.SetString(s.Text)
+	case kind == reflect.Bool:
+		dst.SetBool(s.Bits != 0)
+	case kind <= reflect.Int64:
+		i, err := s.Int(int(bitSizes[kind]))
+		dst.SetInt(i)
+		return err
+	case kind <= reflect.Uintptr:
+		u, err := s.Uint(int(bitSizes[kind]))
+		dst.SetUint(u)
+		return err
+	default:
+		f, err := s.Float(int(bitSizes[kind]))
+		dst.SetFloat(f)
+		return err
+	}
+	return nil
+}
+
+const wordBits = 32 << (^uint(0) >> 63)
+
+var bitSizes = [...]uint8{
+	reflect.Int: wordBits, reflect.Int8: 8, reflect.Int16: 16, reflect.Int32: 32, reflect.Int64: 64,
+	reflect.Uint: wordBits, reflect.Uint8: 8, reflect.Uint16: 16, reflect.Uint32: 32, reflect.Uint64: 64,
+	reflect.Uintptr: wordBits, reflect.Float32: 32, reflect.Float64: 64,
+}
+
+// ScalarOf reads a Go bool, string or number.
+func ScalarOf(src reflect.Value) (Scalar, error) {
+	switch kind := src.Kind(); {
+	case kind == reflect.String:
+		return StringScalar(src.String()), nil
+	case kind == reflect.Bool:
+		return BoolScalar(src.Bool()), nil
+	case kind <= reflect.Int64:
+		return NumberScalar(number.FromInt(src.Int())), nil
+	case kind <= reflect.Uintptr:
+		return NumberScalar(number.FromUint(src.Uint())), nil
+	}
+	n, err := number.FromFloat(src.Float())
+	return NumberScalar(n), err
+}
+
+// Normalize returns s in NFC, as all of Terraform's text is.
+func Normalize(s string) string {
+	if isASCII(s) {
+		return s
+	}
+	return norm.NFC.String(s)
+}
+
+func isASCII(s string) bool {
+	var seen uint64
+	for ; len(s) >= 8; s = s[8:] {
+		seen |= uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+	}
+	for i := range len(s) {
+		seen |= uint64(s[i])
+	}
+	return seen&0x8080808080808080 == 0
+}

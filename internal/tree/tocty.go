@@ -1,0 +1,116 @@
+package tree
+
+import (
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/number"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/wire"
+)
+
+// Cty returns v as a cty value.
+func (v Value) Cty() (cty.Value, error) {
+	var c ctyMaker
+	return c.value(v)
+}
+
+// A ctyMaker reuses its buffers, since cty's constructors copy what they get.
+type ctyMaker struct {
+	stack []cty.Value
+	attrs map[string]cty.Value
+}
+
+// cty's numbers are immutable, so the common ones can be shared.
+var smallInts = func() (ints [256]cty.Value) {
+	for i := range ints {
+		ints[i] = cty.NumberIntVal(int64(i))
+	}
+	return ints
+}()
+
+func (c *ctyMaker) value(v Value) (cty.Value, error) {
+	if v.node == nil {
+		if src, ok := v.src.(Source); ok {
+			return src.Cty()
+		}
+		return cty.NilVal, v.Err()
+	}
+	switch v.State() {
+	case Null:
+		return cty.NullVal(v.shape.Type()), nil
+	case Unknown:
+		return wire.Unknown(v.shape.Type(), v.Text()), nil
+	}
+	switch v.shape.Kind {
+	case shape.Bool:
+		return cty.BoolVal(v.Bool()), nil
+	case shape.String:
+		return cty.StringVal(v.Text()), nil
+	case shape.Number:
+		n := v.Number()
+		if n.Form == number.Int && n.Bits < uint64(len(smallInts)) {
+			return smallInts[n.Bits], nil
+		}
+		return cty.NumberVal(n.BigFloat()), nil
+	}
+	base := len(c.stack)
+	for i := range v.Len() {
+		child, err := c.value(v.Child(i))
+		if err != nil {
+			return cty.NilVal, paths.At(err, v.Step(i))
+		}
+		c.stack = append(c.stack, child)
+	}
+	children := c.stack[base:]
+	c.stack = c.stack[:base]
+	return c.container(v.shape, v.Keys(), children)
+}
+
+func (c *ctyMaker) container(s *shape.Shape, keys []string, children []cty.Value) (v cty.Value, err error) {
+	if s.Open || s.Opaque {
+		defer func() {
+			if recover() != nil { // how cty reports elements that cannot share a collection
+				err = fmt.Errorf("%w: cty cannot hold these elements in one %s", paths.ErrType, s.Kind)
+			}
+		}()
+	}
+	switch {
+	case s.Kind == shape.Tuple:
+		return cty.TupleVal(children), nil
+	case s.Kind == shape.Object:
+		return cty.ObjectVal(c.byName(s.Names, children)), nil
+	case len(children) == 0:
+		return EmptyCty(s.Type()), nil
+	case s.Kind == shape.List:
+		return cty.ListVal(children), nil
+	case s.Kind == shape.Set:
+		return cty.SetVal(children), nil
+	}
+	return cty.MapVal(c.byName(keys, children)), nil
+}
+
+func (c *ctyMaker) byName(names []string, children []cty.Value) map[string]cty.Value {
+	// Clearing a map, and ranging over it, cost what it once held.
+	if c.attrs == nil || len(c.attrs) > max(8, 2*len(names)) {
+		c.attrs = make(map[string]cty.Value, len(names))
+	}
+	clear(c.attrs)
+	for i, name := range names {
+		c.attrs[name] = children[i]
+	}
+	return c.attrs
+}
+
+// EmptyCty returns the empty list, set or map of type ty.
+func EmptyCty(ty cty.Type) cty.Value {
+	switch {
+	case ty.IsListType():
+		return cty.ListValEmpty(ty.ElementType())
+	case ty.IsSetType():
+		return cty.SetValEmpty(ty.ElementType())
+	}
+	return cty.MapValEmpty(ty.ElementType())
+}

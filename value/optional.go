@@ -1,0 +1,102 @@
+package value
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// An Optional is null, unknown, or a T. The zero Optional is null. Optionals
+// compare with == when T does.
+type Optional[T any] struct {
+	// Package convert relies on the order of these fields.
+	value T // the zero T unless state is Known
+	state tree.State
+}
+
+// Of returns the Optional that holds v.
+func Of[T any](v T) Optional[T] { return Optional[T]{v, tree.Known} }
+
+// Null returns the null Optional.
+func Null[T any]() Optional[T] { return Optional[T]{} }
+
+// Unknown returns the Optional of a value that is known only after apply.
+func Unknown[T any]() Optional[T] { return Optional[T]{state: tree.Unknown} }
+
+// FromPtr returns null for nil, and otherwise Of(*p).
+func FromPtr[T any](p *T) Optional[T] {
+	if p == nil {
+		return Null[T]()
+	}
+	return Of(*p)
+}
+
+// Get returns the T, and whether there is one.
+func (o Optional[T]) Get() (T, bool) { return o.value, o.state == tree.Known }
+
+// IsNull reports whether o is null.
+func (o Optional[T]) IsNull() bool { return o.state == tree.Null }
+
+// IsUnknown reports whether o is unknown.
+func (o Optional[T]) IsUnknown() bool { return o.state == tree.Unknown }
+
+// IsZero reports whether o is null, so that the omitzero JSON option leaves out
+// null and keeps false.
+func (o Optional[T]) IsZero() bool { return o.IsNull() }
+
+// Or returns the T, or fallback if o is null or unknown.
+func (o Optional[T]) Or(fallback T) T {
+	if o.state != tree.Known {
+		return fallback
+	}
+	return o.value
+}
+
+// OrZero returns the T, or the zero T if o is null or unknown.
+func (o Optional[T]) OrZero() T { return o.value }
+
+// Ptr returns a pointer to a copy of the T, or nil if o is null or unknown.
+func (o Optional[T]) Ptr() *T {
+	if o.state != tree.Known {
+		return nil
+	}
+	return new(o.value)
+}
+
+// String returns "null", "unknown", or the T as fmt.Sprint writes it.
+func (o Optional[T]) String() string {
+	switch o.state {
+	case tree.Null:
+		return "null"
+	case tree.Unknown:
+		return "unknown"
+	}
+	return fmt.Sprint(o.value)
+}
+
+// MarshalJSON writes the T, or null. An unknown is [ErrUnknown].
+func (o Optional[T]) MarshalJSON() ([]byte, error) {
+	switch o.state {
+	case tree.Null:
+		return []byte("null"), nil
+	case tree.Unknown:
+		return nil, ErrUnknown
+	}
+	return json.Marshal(&o.value) // a pointer has all of T's methods
+}
+
+// UnmarshalJSON reads null or a T.
+func (o *Optional[T]) UnmarshalJSON(data []byte) error {
+	if string(bytes.TrimSpace(data)) == "null" {
+		*o = Null[T]()
+		return nil
+	}
+	var v T
+	if err := json.Unmarshal(data, &v); err != nil {
+		return err
+	}
+	*o = Of(v)
+	return nil
+}

@@ -1,0 +1,183 @@
+package msgpack
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tfvalue/tfvalue/internal/number"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+	"github.com/tfvalue/tfvalue/internal/wire"
+)
+
+var (
+	errTrailing = errors.New("msgpack data goes on after the value")
+	errKey      = fmt.Errorf("%w: a key is not a string", paths.ErrType)
+	errWrapper  = fmt.Errorf("%w: a dynamic value must be an array of its type and its value", paths.ErrType)
+)
+
+type decoder struct {
+	data string
+	pos  int
+	tree *tree.Builder
+	// Every child takes a byte at least. Counting claims against the input keeps
+	// nested ones from multiplying.
+	unclaimed int
+	types     map[string]*shape.Shape // of dynamic values, by their JSON
+}
+
+// value fills a slot, and returns the shape of the value: s, with what was
+// dynamic in it resolved.
+func (d *decoder) value(slot int, s *shape.Shape, depth int) (*shape.Shape, error) {
+	class, arg, next := wire.Read(d.data, d.pos)
+	d.pos = next
+	switch kind := s.Kind; {
+	case class == wire.Text && kind == shape.String:
+		d.tree.Span(slot, next-int(arg), next)
+	case class == wire.Nil:
+		d.tree.Null(slot)
+	case class == wire.Int && kind == shape.Number, class == wire.Bool && kind == shape.Bool:
+		d.tree.Bits(slot, number.Int, arg)
+	case class == wire.Map && kind == shape.Object:
+		return d.object(slot, s, int(arg), depth+1)
+	case class == wire.Array && kind.IsSequence(), class == wire.Map && kind == shape.Map:
+		return d.collection(slot, s, int(arg), depth+1)
+	case class.IsNumber() && kind == shape.Number:
+		n, err := wire.Number(d.data, class, arg, next)
+		d.tree.Number(slot, n)
+		return s, err
+	case class == wire.Extension:
+		start := next
+		if code := next - int(arg); d.data[code] == wire.RefinedCode {
+			start = code + 1
+		}
+		d.tree.Unknown(slot, start, next)
+	case class == wire.Broken:
+		return nil, wire.ErrBroken
+	case kind != shape.Dynamic:
+		return nil, paths.WrongType(kind, class)
+	case class != wire.Array || arg != 2:
+		return nil, errWrapper
+	default:
+		return d.dynamic(slot, depth)
+	}
+	return s, nil
+}
+
+func (d *decoder) text(otherwise error) (start int, err error) {
+	class, arg, next := wire.Read(d.data, d.pos)
+	switch d.pos = next; class {
+	case wire.Text:
+		return next - int(arg), nil
+	case wire.Broken:
+		return 0, wire.ErrBroken
+	}
+	return 0, otherwise
+}
+
+func (d *decoder) claim(n int) error {
+	if d.unclaimed -= n; d.unclaimed < 0 {
+		return wire.ErrBroken
+	}
+	return nil
+}
+
+func (d *decoder) object(slot int, s *shape.Shape, n, depth int) (*shape.Shape, error) {
+	if err := d.claim(n); err != nil {
+		return nil, err
+	}
+	first := d.tree.Open(slot, shape.Object, len(s.Fields))
+	resolver := shape.Resolver{Declared: s}
+	for i := range n {
+		// cty writes attributes in order, so try the next one first.
+		if i < len(s.Keys) && strings.HasPrefix(d.data[d.pos:], s.Keys[i]) {
+			d.pos += len(s.Keys[i])
+		} else {
+			start, err := d.text(errKey)
+			if err != nil {
+				return nil, err
+			}
+			var ok bool
+			if i, ok = s.Find(d.data[start:d.pos]); !ok {
+				return nil, s.NoAttribute(d.data[start:d.pos])
+			}
+		}
+		if d.tree.IsSet(first + i) {
+			return nil, paths.At(tree.ErrRepeated, s.Step(i))
+		}
+		child, err := d.value(first+i, s.Fields[i], depth)
+		if err == nil && s.Open {
+			err = resolver.Add(i, child, true)
+		}
+		if err != nil {
+			return nil, paths.At(err, s.Step(i))
+		}
+	}
+	for i := 0; n < len(s.Fields); i++ {
+		if !d.tree.IsSet(first + i) {
+			return nil, paths.At(shape.ErrMissing, s.Step(i))
+		}
+	}
+	return resolver.Shape(), nil
+}
+
+func (d *decoder) collection(slot int, s *shape.Shape, n, depth int) (*shape.Shape, error) {
+	if s.Kind == shape.Tuple && n != len(s.Fields) {
+		return nil, s.WrongLength(n)
+	}
+	if err := d.claim(n); err != nil {
+		return nil, err
+	}
+	at := d.tree.Open(slot, s.Kind, n)
+	resolver := shape.Resolver{Declared: s}
+	for i := range n {
+		if s.Kind == shape.Map {
+			start, err := d.text(errKey)
+			if err != nil {
+				return nil, err
+			}
+			d.tree.Span(at, start, d.pos)
+			at++
+		}
+		child, err := d.value(at, s.Child(i), depth)
+		if err == nil && s.Open {
+			err = resolver.Add(i, child, d.tree.IsKnown(at))
+		}
+		switch {
+		case err != nil && s.Kind == shape.Map:
+			return nil, paths.At(err, paths.Key(d.tree.Key(at-1)))
+		case err != nil:
+			return nil, paths.At(err, s.Step(i))
+		}
+		at++
+	}
+	s = resolver.Shape()
+	return s, d.tree.Close(slot, s)
+}
+
+func (d *decoder) dynamic(slot, depth int) (*shape.Shape, error) {
+	start, err := d.text(errWrapper)
+	if err != nil {
+		return nil, err
+	}
+	text := d.data[start:d.pos]
+	s, ok := d.types[text]
+	if !ok {
+		if s, err = shape.ParseJSON(text); err != nil {
+			return nil, err
+		}
+		if s.Kind == shape.Dynamic { // no encoder does this, and it could go on for ever
+			return nil, errWrapper
+		}
+		if d.types == nil {
+			d.types = make(map[string]*shape.Shape)
+		}
+		d.types[text] = s
+	}
+	if err := checkEncodable(s, depth); err != nil {
+		return nil, err
+	}
+	return d.value(slot, s, depth)
+}

@@ -1,0 +1,139 @@
+package types
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hcldec"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// A Schema is a compiled [Block]. It is immutable and safe to share. A nil or
+// zero Schema has no members.
+type Schema struct {
+	members     []Member // in the order of shape.Names
+	shape       *shape.Shape
+	ty          cty.Type
+	description string
+	deprecated  bool
+	sensitive   bool // some member is, at any depth
+	modern      bool // some member has a type that the SDK cannot declare
+
+	specOnce sync.Once
+	spec     hcldec.ObjectSpec
+}
+
+// A Member is an attribute or nested block of a Schema, after ConfigMode has
+// decided which of the two it is.
+type Member struct {
+	Name string
+	// Type is the type of its value.
+	Type cty.Type
+	// Constraint is what configuration is converted to: Type, with the markers
+	// of attributes that may be left out.
+	Constraint cty.Type
+
+	IsBlock      bool
+	IsNestedType bool
+
+	// Body and Nesting are set for a block, a nested type, and an attribute that
+	// ConfigMode made.
+	Body               *Schema
+	Nesting            NestingMode
+	MinItems, MaxItems int
+
+	Description string
+	Required    bool
+	Optional    bool
+	Computed    bool
+	Sensitive   bool
+	WriteOnly   bool
+	Deprecated  bool
+}
+
+var emptySchema = &Schema{shape: shape.ObjectOf(nil), ty: cty.EmptyObject}
+
+func (s *Schema) orEmpty() *Schema {
+	if s == nil || s.shape == nil {
+		return emptySchema
+	}
+	return s
+}
+
+// ImpliedType returns the object type of the schema's values. A list or map block
+// with a dynamic attribute anywhere inside is dynamic as a whole.
+func (s *Schema) ImpliedType() cty.Type { return s.orEmpty().ty }
+
+// Description returns the description of the block.
+func (s *Schema) Description() string { return s.orEmpty().description }
+
+// Deprecated reports whether the block is deprecated.
+func (s *Schema) Deprecated() bool { return s.orEmpty().deprecated }
+
+// AttributesAsBlocks reports whether Terraform lets lists and sets of objects in
+// this schema be written as blocks. It does so unless the schema has something
+// that the SDK could not have declared, such as a map of objects.
+func (s *Schema) AttributesAsBlocks() bool { return !s.orEmpty().modern }
+
+// Members ranges over the attributes and nested blocks, in name order.
+func (s *Schema) Members() iter.Seq[Member] { return slices.Values(s.orEmpty().members) }
+
+// Lookup returns the member at path, such as rule.port. The index or key of a
+// collection may be there too, as in rule.0.port, rule.*.port or site["a"].port.
+func (s *Schema) Lookup(path string) (Member, error) {
+	segs, err := paths.Split(path)
+	if err != nil || len(segs) == 0 {
+		return Member{}, paths.At(cmp.Or(err, paths.ErrNoAttribute), paths.Attr(path))
+	}
+	m := Member{Body: s.orEmpty()}
+	var steps []paths.Step
+	mayIndex := false
+	for i, seg := range segs {
+		at, found := m.Body.orEmpty().shape.Find(seg.Text)
+		_, isIndex := seg.Index()
+		// In a map, a bare word is a key unless it can only be a member.
+		isKey := m.Type.IsMapType() || m.Nesting == NestingMap
+		isKey = isKey && (seg.Quoted || !found && (m.Body == nil || i+1 < len(segs)))
+		switch {
+		case mayIndex && (isIndex || isKey || seg.Text == "*"):
+			mayIndex = false
+		case found:
+			m = m.Body.members[at]
+			steps, mayIndex = append(steps, paths.Attr(m.Name)), m.Nesting >= NestingList || m.Type.IsCollectionType()
+		default:
+			return Member{}, paths.At(m.Body.orEmpty().shape.NoAttribute(seg.Text), steps...)
+		}
+	}
+	return m, nil
+}
+
+// EmptyValue returns the value of an empty body: attributes and single blocks are
+// null, and there are no other blocks.
+func (s *Schema) EmptyValue() cty.Value {
+	attrs := make(map[string]cty.Value)
+	for m := range s.Members() {
+		attrs[m.Name] = m.EmptyValue()
+	}
+	return cty.ObjectVal(attrs)
+}
+
+// EmptyValue returns the value that m has when it is left out.
+func (m Member) EmptyValue() cty.Value {
+	switch {
+	case !m.IsBlock || m.Nesting == NestingSingle:
+		return cty.NullVal(m.Type)
+	case m.Nesting == NestingGroup:
+		return m.Body.EmptyValue()
+	case m.Type.IsCollectionType():
+		return tree.EmptyCty(m.Type)
+	case m.Nesting == NestingMap:
+		return cty.EmptyObjectVal
+	}
+	return cty.EmptyTupleVal
+}

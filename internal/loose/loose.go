@@ -1,0 +1,76 @@
+// Package loose compares values as the SDK does, to which null, false, 0, "" and
+// empty are all the same, and matches up the elements of two sets.
+package loose
+
+import (
+	"hash/crc32"
+	"math"
+
+	"github.com/tfvalue/tfvalue/internal/number"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// IsBlank reports whether v is null, false, 0, "" or an empty collection.
+func IsBlank(v tree.Value) bool {
+	s, err := v.Scalar("")
+	switch {
+	case err != nil || s.State != tree.Known:
+		return err == nil && s.State == tree.Null
+	case s.Kind.IsPrimitive():
+		return s.Number == number.Number{}
+	}
+	return s.Kind != shape.Object && v.Flat().Len() == 0
+}
+
+// Hash returns a seeded 64-bit hash that loosely equal values share. It is 0 for
+// a blank value, and for an object of blank values.
+func Hash(v tree.Value) uint64 { return hash(v, tree.HashText) }
+
+// ChecksumHash is like Hash, but blind to the difference between strings that
+// have the same CRC-32, as the SDK's sets are.
+func ChecksumHash(v tree.Value) uint64 {
+	return hash(v, func(s string) uint64 { return tree.Mix(1, uint64(crc32.ChecksumIEEE([]byte(s)))) })
+}
+
+func hash(v tree.Value, hashText func(string) uint64) (h uint64) {
+	v = v.Flat()
+	switch kind := v.Kind(); {
+	case v.State() == tree.Unknown:
+		return tree.Mix(2, 0)
+	case v.State() != tree.Known || IsBlank(v):
+		return 0
+	case kind == shape.String:
+		return hashText(v.Text())
+	case kind == shape.Number && v.Number().Form != number.Int:
+		return tree.Mix(3, math.Float64bits(v.Number().Nearest())) // the SDK rounds to a float64
+	case kind.IsPrimitive():
+		return tree.Mix(4, v.Number().Bits)
+	}
+	for i := range v.Len() {
+		switch child := hash(v.Child(i), hashText); v.Kind() {
+		case shape.Object:
+			if child != 0 {
+				h += tree.Mix(uint64(i), child)
+			}
+		case shape.Set:
+			h += tree.Mix(5, child)
+		case shape.Map:
+			h += tree.Mix(hashText(v.Key(i)), child)
+		default:
+			h = tree.Mix(h+1, child)
+		}
+	}
+	return h
+}
+
+// Weight counts the primitives in v that are not blank.
+func Weight(v tree.Value) (n int) {
+	if v = v.Flat(); v.Kind().IsPrimitive() && !IsBlank(v) {
+		return 1
+	}
+	for i := range v.Len() {
+		n += Weight(v.Child(i))
+	}
+	return n
+}

@@ -1,0 +1,108 @@
+package loose
+
+import (
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// A Match says how a Pair was found.
+type Match uint8
+
+// The matches. For Twin and Merged, Value is in an earlier Pair too.
+const (
+	Alone  Match = iota // there is no Ref
+	Same                // at the same index, or loosely equal
+	Twin                // a further Ref that is loosely equal
+	Alike               // equal in the attributes that both sides agree on
+	Merged              // a further Ref that is alike
+)
+
+// A Pair is an element, and the element of a reference that stands for the same
+// thing.
+type Pair struct {
+	Value, Ref tree.Value
+	Match      Match
+}
+
+// Align pairs each element of the flat sequence v with one of ref: by index, or in
+// a set by content. It takes linear time. The first v.Len() Pairs are in the order
+// of v. With guess, set elements that differ are paired if they are alike.
+func Align(v, ref tree.Value, guess bool) []Pair {
+	refs := ref.Flat().Children()
+	pairs := make([]Pair, v.Len())
+	for i := range pairs {
+		pairs[i].Value = v.Child(i)
+		if v.Kind() != shape.Set && i < len(refs) {
+			pairs[i].Ref, pairs[i].Match = refs[i], Same
+		}
+	}
+	if v.Kind() != shape.Set || len(refs) == 0 {
+		return pairs
+	}
+	pairs, refs = match(pairs, refs, Same, Hash)
+	if guess && len(refs) > 0 && v.Shape().HoldsObjects() {
+		pairs, _ = match(pairs, refs, Alike, agreedHash(pairs, refs))
+	}
+	return pairs
+}
+
+// match gives refs to the pairs that have none, and returns the refs left over.
+func match(pairs []Pair, refs []tree.Value, how Match, hash func(tree.Value) uint64) (_ []Pair, left []tree.Value) {
+	type bucket struct {
+		waiting []int
+		last    int
+	}
+	buckets := make(map[uint64]bucket, len(pairs))
+	for i, p := range pairs {
+		if p.Match == Alone {
+			h := hash(p.Value)
+			buckets[h] = bucket{append(buckets[h].waiting, i), i}
+		}
+	}
+	for _, ref := range refs {
+		h := hash(ref)
+		switch b, ok := buckets[h]; {
+		case !ok:
+			left = append(left, ref)
+		case len(b.waiting) == 0:
+			pairs = append(pairs, Pair{pairs[b.last].Value, ref, how + 1})
+		default:
+			pairs[b.waiting[0]].Ref, pairs[b.waiting[0]].Match = ref, how
+			buckets[h] = bucket{b.waiting[1:], b.last}
+		}
+	}
+	return pairs, left
+}
+
+// agreedHash hashes only the attributes for which every value among refs is also
+// found among the unpaired elements. That leaves out, with no need for a schema,
+// whatever was computed, defaulted or rewritten on one side.
+func agreedHash(pairs []Pair, refs []tree.Value) func(tree.Value) uint64 {
+	type attrValue struct {
+		attr int
+		hash uint64
+	}
+	seen := make(map[attrValue]bool)
+	for _, p := range pairs {
+		if p.Match != Alone {
+			continue
+		}
+		for i, attr := range p.Value.Flat().Children() {
+			seen[attrValue{i, Hash(attr)}] = true
+		}
+	}
+	disputed := make(map[int]bool)
+	for _, ref := range refs {
+		for i, attr := range ref.Flat().Children() {
+			disputed[i] = disputed[i] || !seen[attrValue{i, Hash(attr)}]
+		}
+	}
+	return func(v tree.Value) (h uint64) {
+		for i, attr := range v.Flat().Children() {
+			if !disputed[i] {
+				h = tree.Mix(h, Hash(attr))
+			}
+		}
+		return h
+	}
+}

@@ -1,0 +1,216 @@
+package sdkv2
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/loose"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// A guide is the part of a schema that leads to Nullable and write-only
+// attributes. A nil guide leads nowhere.
+type guide struct {
+	parent   *guide // nil for the resource itself
+	name     string
+	path     string // without indexes, as in Extension.Nullable
+	schema   *schema.Schema
+	children []*guide
+
+	nullable  bool
+	writeOnly bool
+	fixed     bool // a Nullable attribute that cannot be changed in place
+
+	// These cover the attribute itself and all that is below it.
+	anyNullable    bool
+	anyComputed    bool // Nullable and Computed
+	holdsWriteOnly bool
+}
+
+func writeOnlyGuide(body map[string]*schema.Schema) *guide {
+	g := new(guide)
+	g.addWriteOnly(body)
+	return g
+}
+
+func (g *guide) addWriteOnly(body map[string]*schema.Schema) {
+	for name, s := range body {
+		// The SDK allows none in a set.
+		if s == nil || !s.WriteOnly && s.Type != schema.TypeList {
+			continue
+		}
+		child := g.newChild(name, s)
+		child.writeOnly, child.holdsWriteOnly = s.WriteOnly, s.WriteOnly
+		if child.addWriteOnly(bodyOf(s)); child.holdsWriteOnly {
+			g.children, g.holdsWriteOnly = append(g.children, child), true
+		}
+	}
+}
+
+func (g *guide) newChild(name string, s *schema.Schema) *guide {
+	return &guide{parent: g, name: name, path: join(g.path, name), schema: s}
+}
+
+func join(key, step string) string {
+	if key == "" {
+		return step
+	}
+	return key + "." + step
+}
+
+func (g *guide) child(name string) *guide {
+	if g != nil {
+		for _, child := range g.children {
+			if child.name == name {
+				return child
+			}
+		}
+	}
+	return nil
+}
+
+// at follows a path that is known to be in the schema.
+func (g *guide) at(path []paths.Segment) *guide {
+	wantIndex := false
+	for _, seg := range path {
+		switch {
+		case g == nil || seg.IsCount():
+			return nil
+		case !wantIndex:
+			g = g.child(seg.Text)
+		case len(g.children) == 0:
+			return nil
+		}
+		wantIndex = !wantIndex
+	}
+	return g
+}
+
+// top returns the name of the top-level attribute that holds g.
+func (g *guide) top() string {
+	for g.parent.parent != nil {
+		g = g.parent
+	}
+	return g.name
+}
+
+func (g *guide) holdsNullable() bool { return g != nil && g.anyNullable }
+
+// A rewrite replaces the Nullable attributes of a value, each in the light of the
+// same attribute of a reference.
+type rewrite struct {
+	// leaf is given d.Get's key. ref is unavailable if the reference lacks the block.
+	leaf func(g *guide, key string, v, ref tree.Value) tree.Value
+	// guess pairs set elements that differ. It is for two accounts of one thing,
+	// and not for a value before and after a change.
+	guess bool
+}
+
+// apply takes the value of g, or one of its blocks. It returns v itself if nothing
+// in it is replaced.
+func (w rewrite) apply(g *guide, key string, v, ref tree.Value) tree.Value {
+	if !g.holdsNullable() || v.Err() != nil {
+		return v
+	}
+	if v.Kind() == shape.Object {
+		return w.block(g, key, v, ref)
+	}
+	if g.nullable {
+		v = w.leaf(g, key, v, ref)
+	}
+	flat := v.Flat()
+	if len(g.children) == 0 || flat.Len() == 0 {
+		return v
+	}
+	pairs := loose.Align(flat, ref, w.guess)
+	blocks := make([]tree.Value, 0, len(pairs))
+	changed := false
+	for i, p := range pairs {
+		if p.Match == loose.Merged || p.Match == loose.Twin && !w.guess {
+			continue
+		}
+		block := w.block(g, key+"."+strconv.Itoa(i), p.Value, p.Ref)
+		blocks, changed = append(blocks, block), changed || p.Match == loose.Twin || !tree.Identical(block, p.Value)
+	}
+	if !changed {
+		return v
+	}
+	return tree.Compose(flat.Shape(), nil, blocks)
+}
+
+func (w rewrite) block(g *guide, key string, v, ref tree.Value) tree.Value {
+	flat := v.Flat()
+	if flat.State() != tree.Known {
+		return v
+	}
+	var attrs []tree.Value
+	for _, child := range g.children {
+		i, _ := flat.Shape().Find(child.name)
+		var refAttr tree.Value
+		if ref.Err() == nil {
+			refAttr = ref.Attr(child.name)
+		}
+		attr := flat.Child(i)
+		if replaced := w.apply(child, join(key, child.name), attr, refAttr); !tree.Identical(replaced, attr) {
+			if attrs == nil {
+				attrs = flat.Children()
+			}
+			attrs[i] = replaced
+		}
+	}
+	if attrs == nil {
+		return v
+	}
+	return tree.Compose(flat.Shape(), nil, attrs)
+}
+
+// isHidden reports whether going from before to after is a change that the SDK
+// does not see.
+func (g *guide) isHidden(after, before tree.Value) bool {
+	return loose.IsBlank(after) && loose.IsBlank(before) && after.State() != before.State() || g.isEmptied(after, before)
+}
+
+// isEmptied reports a change to "" of a Computed string, which the SDK takes for
+// leaving it out.
+func (g *guide) isEmptied(after, before tree.Value) bool {
+	return g != nil && g.nullable && g.schema.Computed && g.schema.Type == schema.TypeString && g.schema.StateFunc == nil &&
+		after.State() == tree.Known && loose.IsBlank(after) && before.State() == tree.Known && !loose.IsBlank(before)
+}
+
+// hiddenChanges returns the Nullable attributes at or below g that have one.
+func (g *guide) hiddenChanges(after, before tree.Value) (changed []*guide) {
+	rewrite{leaf: func(g *guide, _ string, v, ref tree.Value) tree.Value {
+		if g.isHidden(v, ref) && !slices.Contains(changed, g) {
+			changed = append(changed, g)
+		}
+		return v
+	}}.apply(g, "", after, before)
+	return changed
+}
+
+// adopt takes null or zero from ref, where the SDK has put either in v.
+func adopt(_ *guide, _ string, v, ref tree.Value) tree.Value {
+	if v.State() != ref.State() && loose.IsBlank(v) && loose.IsBlank(ref) {
+		return ref
+	}
+	return v
+}
+
+func (g *guide) withoutWriteOnly(v tree.Value) tree.Value {
+	if g == nil {
+		return v
+	}
+	if g.writeOnly {
+		return tree.NullOf(v.Shape())
+	}
+	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
+		if v.Kind() == shape.Object {
+			return g.child(v.Key(i)).withoutWriteOnly(child)
+		}
+		return g.withoutWriteOnly(child)
+	})
+}

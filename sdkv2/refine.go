@@ -1,0 +1,271 @@
+package sdkv2
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfvalue/tfvalue/internal/loose"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// A refiner turns what d has for part of one attribute into what Input says.
+type refiner struct {
+	*input
+	name     string
+	basis    tree.Value
+	complete bool
+	planning bool
+	updated  bool       // by SetNew or SetNewComputed
+	written  tree.Value // by Set, under NewServer
+
+	key         string // that was read from d
+	got         tree.Value
+	overwritten *bool
+}
+
+func (in *input) newRefiner(name string) *refiner {
+	r := &refiner{input: in, name: name}
+	r.basis, r.complete = in.basis()
+	if _, r.planning = in.planner(); r.planning {
+		r.updated = isUpdated(in.d, name)
+	}
+	if in.call != nil && in.level == current {
+		r.written = in.call.writtenTo(name)
+	}
+	return r
+}
+
+// reference returns the attribute's value with its nulls in place.
+func (r *refiner) reference() tree.Value {
+	if r.written.Err() == nil {
+		return r.written
+	}
+	return r.basis.Attr(r.name)
+}
+
+// guide returns the exact paths in the attribute. None are where a plain zero
+// overrides null.
+func (r *refiner) guide() *guide {
+	if r.call == nil {
+		return nil
+	}
+	g := r.model().guide().child(r.name)
+	if g != nil && !g.holdsWriteOnly && r.written.Err() != nil && (r.call.afterImport || r.updated && g.nullable) {
+		return nil
+	}
+	return g
+}
+
+func (r *refiner) value(at place) tree.Value {
+	got, _ := r.read(at.key)
+	if got == nil {
+		return r.outsideSchema(at)
+	}
+	if r.key, r.got = at.key, fromSDK(got, at.shape); r.got.Err() != nil {
+		return r.got
+	}
+	if !r.complete && r.written.Err() != nil {
+		// In a set there is no key with which to ask what will be computed.
+		at.ref = withDefaults(at.ref, at.schema, r.planning && r.d.Id() == "" && !r.updated)
+	}
+	return r.refine(r.got, at)
+}
+
+// outsideSchema reads the id or the timeouts.
+func (r *refiner) outsideSchema(at place) tree.Value {
+	id := r.d.Id()
+	switch {
+	case r.name == "id" && r.level == current && id != "":
+		return tree.FromScalar(tree.StringScalar(id))
+	case r.name == "id" && r.planning && id == "":
+		return tree.UnknownOf(at.shape)
+	case r.name == "id" && r.level == current, at.ref.Err() != nil:
+		return tree.NullOf(at.shape)
+	}
+	return r.pending(at.ref)
+}
+
+// pending keeps unknowns in a plan, and drops them elsewhere.
+func (r *refiner) pending(v tree.Value) tree.Value {
+	if r.planning {
+		return v
+	}
+	return tree.WithoutUnknowns(v)
+}
+
+// isOverwritten reports whether the provider has changed what was read, by any
+// means. The raw values then no longer describe it.
+func (r *refiner) isOverwritten() bool {
+	if r.overwritten == nil {
+		r.overwritten = new(r.updated)
+		if !r.planning && r.level == current {
+			_, unwritten := r.d.GetChange(r.key)
+			*r.overwritten = !tree.Equal(r.got, fromSDK(unwritten, r.got.Shape()))
+		}
+	}
+	return *r.overwritten
+}
+
+func (r *refiner) refine(got tree.Value, at place) tree.Value {
+	g, kind := at.guide, at.shape.Kind
+	switch {
+	case g != nil && g.writeOnly:
+		if v, err := r.view(configSource).At(at.key); err == nil && r.level != prior {
+			return v
+		}
+		return tree.NullOf(at.shape)
+	case got.State() == tree.Unknown:
+		return r.pending(got)
+	case got.State() == tree.Null && at.key == "" && at.ref.Err() == nil && !r.isOverwritten():
+		return r.pending(at.ref) // reading a configuration, d loses the lists inside a set
+	case kind == shape.Object:
+		at.ref = at.ref.Flat()
+		attrs := make([]tree.Value, len(at.shape.Names))
+		for i, name := range at.shape.Names {
+			attrs[i] = r.refine(got.Attr(name), at.child(i))
+		}
+		return tree.Compose(at.shape, nil, attrs)
+	case loose.IsBlank(got):
+		return r.blank(at)
+	case g.isEmptied(at.ref, got) && r.written.Err() != nil && !r.isOverwritten():
+		return at.ref
+	case kind == shape.List:
+		at.ref = at.ref.Flat()
+		return tree.Rebuild(got, func(i int, elem tree.Value) tree.Value { return r.refine(elem, at.child(i)) })
+	case kind == shape.Set:
+		return r.set(got, at)
+	}
+	return got
+}
+
+// blank decides whether a zero from d is a zero, null or unknown.
+func (r *refiner) blank(at place) tree.Value {
+	zero, null := tree.ZeroOf(at.shape), tree.NullOf(at.shape)
+	ref := at.ref.State()
+	exact := at.guide != nil && at.guide.nullable && !r.call.computes(at.guide)
+	if exact && ref == tree.Known && loose.IsBlank(at.ref) {
+		return zero
+	}
+	if r.planning && r.isUnknown(at) {
+		return tree.UnknownOf(at.shape)
+	}
+	switch {
+	case ref == tree.Known, ref == tree.Unavailable && at.key == "":
+		return zero
+	case ref == tree.Null:
+		// d has a zero for a value that was removed, and for every null in a block.
+		// Any other zero that it has was written.
+		if !exact && at.key == r.name && r.level == current && r.written.Err() != nil && r.exists(at) &&
+			r.view(stateSource).Attr(r.name).State() != tree.Known {
+			return zero
+		}
+		return null
+	case at.shape.HoldsObjects(), at.key != "" && r.exists(at):
+		return zero
+	}
+	return null
+}
+
+func (r *refiner) exists(at place) bool {
+	key := at.key
+	if at.shape.Kind.IsSequence() {
+		key += ".#" // a set exists even while it is yet to be computed
+	}
+	_, exists := r.read(key)
+	return exists
+}
+
+func (r *refiner) isUnknown(at place) bool {
+	if !r.updated && at.ref.Err() == nil && !tree.IsWhollyKnown(at.ref) {
+		return at.key == "" || at.shape.Kind.IsContainer() || !r.exists(at)
+	}
+	p, _ := r.planner()
+	switch {
+	case at.key == "":
+		return false
+	case !p.NewValueKnown(at.key):
+		return true
+	case at.shape.Kind.IsSequence():
+		return !p.NewValueKnown(at.key + ".#")
+	}
+	// The SDK parses the stored count of a map as one of its elements.
+	return at.shape.Kind == shape.Map && (at.shape.Elem.Kind != shape.Bool || r.d.Id() == "") && !p.NewValueKnown(at.key+".%")
+}
+
+func (r *refiner) set(got tree.Value, at place) tree.Value {
+	at.ref = at.ref.Flat()
+	if at.ref.State() == tree.Known {
+		got = r.withoutGhosts(got, at)
+	}
+	var elems []tree.Value
+	for _, p := range loose.Align(got, at.ref, true) {
+		// The SDK merges elements that look the same to it.
+		switch {
+		case p.Match == loose.Twin && !at.guide.holdsNullable() && tree.IsWhollyKnown(p.Ref):
+		case (p.Match == loose.Twin || p.Match == loose.Merged) && r.written.Err() != nil && r.isOverwritten():
+		default:
+			elems = append(elems, r.refine(p.Value, place{shape: at.shape.Elem, ref: p.Ref, guide: at.guide, schema: at.schema}))
+		}
+	}
+	elems = r.withCollided(elems, at.ref)
+	if at.key != "" && r.level != prior && r.written.Err() != nil {
+		config, _ := r.view(configSource).At(at.key)
+		elems = r.withCollided(elems, withDefaults(config, at.schema, false))
+	}
+	return tree.Compose(at.shape, nil, elems)
+}
+
+// withoutGhosts drops what an update leaves of the elements that it replaced. The
+// count that d keeps is right, and a ghost is all but blank.
+func (r *refiner) withoutGhosts(got tree.Value, at place) tree.Value {
+	count := at.ref.Len()
+	if got.Len() <= count || r.isOverwritten() {
+		return got
+	}
+	if at.key != "" {
+		n, _ := r.read(at.key + ".#")
+		count = n.(int)
+	}
+	type candidate struct{ index, weight int }
+	var candidates []candidate
+	for i, p := range loose.Align(got, at.ref, false) {
+		// With no count from d, the raw value alone is too little to go by.
+		if p.Match == loose.Alone && (at.key != "" || r.call != nil || loose.Weight(p.Value) == 0) {
+			candidates = append(candidates, candidate{i, loose.Weight(p.Value)})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.weight, b.weight) })
+	elems := got.Children()
+	for _, ghost := range candidates[:min(len(candidates), max(0, got.Len()-count))] {
+		elems[ghost.index] = tree.Value{}
+	}
+	return tree.Compose(at.shape, nil, slices.DeleteFunc(elems, func(v tree.Value) bool { return v.Err() != nil }))
+}
+
+// withCollided adds the elements of raw that the SDK dropped for having the
+// checksum of another element of raw.
+func (r *refiner) withCollided(elems []tree.Value, raw tree.Value) []tree.Value {
+	if n, err := raw.Scalar("#"); err != nil || int(n.Bits) <= len(elems) || r.written.Err() != nil && r.isOverwritten() {
+		return elems
+	}
+	have := make(map[uint64]bool, len(elems))
+	for _, elem := range elems {
+		have[loose.Hash(elem)] = true
+	}
+	kept := make(map[uint64]bool)
+	var missing []tree.Value
+	for _, elem := range raw.Flat().Children() {
+		if have[loose.Hash(elem)] {
+			kept[loose.ChecksumHash(elem)] = true
+		} else {
+			missing = append(missing, elem)
+		}
+	}
+	for _, elem := range missing {
+		if kept[loose.ChecksumHash(elem)] {
+			elems = append(elems, r.pending(elem))
+		}
+	}
+	return elems
+}

@@ -1,0 +1,70 @@
+package provider
+
+import (
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/examples/sdwan/api"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/types"
+)
+
+// The edge is read and written as a whole struct.
+func edgeResource() *schema.Resource {
+	return &schema.Resource{
+		Schema: withSettings(map[string]*schema.Schema{
+			"profile": {Type: schema.TypeString, Required: true, Description: "The profile from which unset settings are inherited."},
+			"route": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+				"prefix":    {Type: schema.TypeString, Required: true},
+				"advertise": {Type: schema.TypeBool, Optional: true, Description: "Unset inherits from the edge."},
+			}}},
+		}),
+		CreateContext: crud(putEdge),
+		ReadContext:   crud(readEdge),
+		UpdateContext: crud(putEdge),
+		DeleteContext: crud(func(d *schema.ResourceData, client *api.Client) error { return client.DeleteEdge(d.Id()) }),
+		Importer:      &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
+	}
+}
+
+// edgeNative has what the SDK cannot declare.
+var edgeNative = &types.Block{
+	Attributes: map[string]*types.Attribute{
+		"metadata": {Type: cty.DynamicPseudoType, Optional: true, Description: "Any value, stored as JSON."},
+		"peers":    {Type: cty.Map(cty.Object(map[string]cty.Type{"address": cty.String, "asn": cty.Number})), Optional: true},
+	},
+	BlockTypes: map[string]*types.NestedBlock{
+		"link": {Nesting: types.NestingMap, Block: types.Block{Attributes: map[string]*types.Attribute{
+			"mbps":    {Type: cty.Number, Required: true},
+			"metered": {Type: cty.Bool, Optional: true},
+		}}},
+	},
+}
+
+func putEdge(d *schema.ResourceData, client *api.Client) error {
+	in, err := convert.To[struct {
+		api.Edge
+		Metadata cty.Value `cty:"metadata"`
+	}](sdkv2.Input(d))
+	if err != nil {
+		return err
+	}
+	in.Edge.Metadata = ctyjson.SimpleJSONValue{Value: in.Metadata}
+	if err := client.PutEdge(in.Edge); err != nil {
+		return err
+	}
+	d.SetId(in.Name)
+	return readEdge(d, client)
+}
+
+func readEdge(d *schema.ResourceData, client *api.Client) error {
+	edge, _, err := client.Edge(d.Id())
+	if err != nil {
+		return forgetIfGone(d, err)
+	}
+	return errors.Join(sdkv2.SetAll(d, edge), sdkv2.Set(d, "metadata", edge.Metadata))
+}

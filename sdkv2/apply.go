@@ -17,9 +17,9 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		return s.GRPCProviderServer.ApplyResourceChange(ctx, req)
 	}
 	t, inner := translator{resource: c.resource}, *req
-	inner.PriorState, inner.PlannedState = t.toSDK(req.PriorState, c.state), t.toSDK(req.PlannedState, c.plan)
+	inner.PriorState, inner.PlannedState = t.stateToSDK(req.PriorState, c.state), t.toSDK(req.PlannedState, c.plan)
 	inner.Config = t.toSDK(req.Config, c.config)
-	before, planned := t.check(c.state()), t.check(c.plan())
+	before, planned := c.state(), t.check(c.plan())
 	if t.err != nil {
 		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: t.diagnostics()}, nil
 	}
@@ -39,7 +39,13 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	}
 	var unrecorded []*guide
 	resp.NewState = t.fromSDK(resp.NewState, func(state tree.Value) tree.Value {
-		if state = c.repair(state, unwritten); !failed && !creating {
+		state = rewrite{set: func(g *guide, v, prior tree.Value) tree.Value {
+			if c.writtenTo(g.top()).Err() != nil && g.isHiddenInSet(v, prior) {
+				return prior
+			}
+			return v
+		}}.apply(root, "", c.repair(state, unwritten), before)
+		if !failed && !creating {
 			unrecorded = root.hiddenChanges(planned, state)
 		}
 		return state

@@ -81,7 +81,7 @@ func (r *resource) addNullable(root *guide, path string) error {
 		return fail("it is write-only")
 	case hasDefault(s):
 		return fail("it has a default")
-	case body != nil && s.Optional && s.ConfigMode != schema.SchemaConfigModeAttr:
+	case isWrittenAsBlocks(s):
 		return fail("blocks are never null; name an attribute inside them, or set ConfigMode to attr")
 	}
 	if !g.nullable {

@@ -98,6 +98,17 @@ func (g *guide) top() string {
 	return g.name
 }
 
+// mayDifferFromConfig reports whether the provider has given the SDK a reason to plan
+// the set g otherwise than it is configured.
+func (g *guide) mayDifferFromConfig() bool {
+	for above := g; above.schema != nil; above = above.parent {
+		if above.schema.DiffSuppressFunc != nil {
+			return true
+		}
+	}
+	return anyField(bodyOf(g.schema), func(s *schema.Schema) bool { return s.Set != nil })
+}
+
 func (g *guide) holdsNullable() bool { return g != nil && g.anyNullable }
 
 // A rewrite replaces the Nullable attributes of a value, each in the light of the
@@ -105,6 +116,8 @@ func (g *guide) holdsNullable() bool { return g != nil && g.anyNullable }
 type rewrite struct {
 	// leaf is given d.Get's key. ref is unavailable if the reference lacks the block.
 	leaf func(g *guide, key string, v, ref tree.Value) tree.Value
+	// set, if there is one, replaces each set of blocks on the way to the leaves.
+	set func(g *guide, v, ref tree.Value) tree.Value
 	// guess pairs set elements that differ. It is for two accounts of one thing,
 	// and not for a value before and after a change.
 	guess bool
@@ -119,8 +132,11 @@ func (w rewrite) apply(g *guide, key string, v, ref tree.Value) tree.Value {
 	if v.Kind() == shape.Object {
 		return w.block(g, key, v, ref)
 	}
-	if g.nullable {
+	if g.nullable && w.leaf != nil {
 		v = w.leaf(g, key, v, ref)
+	}
+	if w.set != nil && len(g.children) > 0 && v.Kind() == shape.Set && v.State() == tree.Known && ref.State() == tree.Known {
+		v = w.set(g, v, ref)
 	}
 	flat := v.Flat()
 	if len(g.children) == 0 || flat.Len() == 0 {
@@ -181,15 +197,26 @@ func (g *guide) isEmptied(after, before tree.Value) bool {
 		after.State() == tree.Known && loose.IsBlank(after) && before.State() == tree.Known && !loose.IsBlank(before)
 }
 
-// hiddenChanges returns the Nullable attributes at or below g that have one.
+// hiddenChanges returns the attributes at or below g that have one.
 func (g *guide) hiddenChanges(after, before tree.Value) (changed []*guide) {
-	rewrite{leaf: func(g *guide, _ string, v, ref tree.Value) tree.Value {
-		if g.isHidden(v, ref) && !slices.Contains(changed, g) {
+	note := func(g *guide, v tree.Value, hidden bool) tree.Value {
+		if hidden && !slices.Contains(changed, g) {
 			changed = append(changed, g)
 		}
 		return v
-	}}.apply(g, "", after, before)
+	}
+	rewrite{
+		leaf: func(g *guide, _ string, v, ref tree.Value) tree.Value { return note(g, v, g.isHidden(v, ref)) },
+		set:  func(g *guide, v, ref tree.Value) tree.Value { return note(g, v, g.isHiddenInSet(v, ref)) },
+	}.apply(g, "", after, before)
 	return changed
+}
+
+// isHiddenInSet reports a change of nothing but empty blocks, in a set whose blocks
+// have no primitive for the SDK to see them by.
+func (g *guide) isHiddenInSet(after, before tree.Value) bool {
+	isPrimitive := func(s *shape.Shape) bool { return s.Kind.IsPrimitive() }
+	return !slices.ContainsFunc(after.Shape().Elem.Fields, isPrimitive) && loose.DifferInEmptyBlocks(after, before)
 }
 
 // adopt takes null or zero from ref, where the SDK has put either in v.
@@ -198,6 +225,23 @@ func adopt(_ *guide, _ string, v, ref tree.Value) tree.Value {
 		return ref
 	}
 	return v
+}
+
+// withoutEmptyElements puts a zero in each set element whose attributes are all null.
+// The SDK, which would have stored one there, loses an element that has no value.
+func (g *guide) withoutEmptyElements(v tree.Value) tree.Value {
+	if !g.holdsNullable() || len(g.children) == 0 {
+		return v
+	}
+	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
+		switch {
+		case v.Kind() == shape.Object:
+			return g.child(v.Key(i)).withoutEmptyElements(child)
+		case v.Kind() == shape.Set && !slices.ContainsFunc(child.Children(), func(attr tree.Value) bool { return attr.State() != tree.Null }):
+			return tree.Rebuild(child, func(_ int, attr tree.Value) tree.Value { return tree.ZeroOf(attr.Shape()) })
+		}
+		return g.withoutEmptyElements(child)
+	})
 }
 
 func (g *guide) withoutWriteOnly(v tree.Value) tree.Value {

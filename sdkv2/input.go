@@ -222,6 +222,10 @@ type place struct {
 	schema *schema.Schema
 }
 
+func (at place) element(ref tree.Value) place {
+	return place{shape: at.shape.Elem, ref: ref, guide: at.guide, schema: at.schema}
+}
+
 func (at place) child(i int) place {
 	child := place{shape: at.shape.Child(i), guide: at.guide, schema: at.schema}
 	step := strconv.Itoa(i)

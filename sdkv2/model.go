@@ -93,6 +93,11 @@ func bodyOf(s *schema.Schema) map[string]*schema.Schema {
 	return nil
 }
 
+// isWrittenAsBlocks reports whether s is one whose value is never null.
+func isWrittenAsBlocks(s *schema.Schema) bool {
+	return s != nil && holdsBlocks(s) && s.ConfigMode != schema.SchemaConfigModeAttr && (s.Optional || s.Required)
+}
+
 // anyField reports whether test holds for a field of body, at any depth.
 func anyField(body map[string]*schema.Schema, test func(*schema.Schema) bool) bool {
 	for _, s := range body {

@@ -24,9 +24,8 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	c.planning = true
 	p := &planning{call: c, translator: translator{resource: c.resource}, ledger: readLedger(req.PriorPrivate)}
 	inner := *req
-	inner.PriorState, inner.Config = p.toSDK(req.PriorState, c.state), p.toSDK(req.Config, c.config)
+	inner.PriorState, inner.Config = p.stateToSDK(req.PriorState, c.state), p.toSDK(req.Config, c.config)
 	inner.ProposedNewState = p.toSDK(req.ProposedNewState, c.plan)
-	p.check(c.state())
 	if p.check(c.plan()).State() == tree.Known && p.err == nil && p.propose(ctx, &inner) {
 		inner.ProposedNewState = p.encodeForSDK(c.proposal)
 	}
@@ -154,7 +153,7 @@ func (p *planning) restore(planned tree.Value) tree.Value {
 			}
 		}
 		return adopt(g, key, v, proposed)
-	}}.apply(root, "", planned, p.proposal)
+	}}.apply(root, "", p.mendSets(planned), p.proposal)
 	if p.isUpdate() {
 		for _, g := range root.hiddenChanges(planned, p.state()) {
 			if p.changes = true; g.fixed && p.ledger.isExact(g.path) {
@@ -163,6 +162,30 @@ func (p *planning) restore(planned tree.Value) tree.Value {
 		}
 	}
 	return planned
+}
+
+// mendSets plans a set that holds Nullable attributes as it was proposed, since
+// nothing in it is computed or rewritten. Around elements that hold nulls the SDK
+// drops some that are configured, and keeps some that were removed.
+func (p *planning) mendSets(planned tree.Value) tree.Value {
+	mended := rewrite{set: func(g *guide, v, proposed tree.Value) tree.Value {
+		switch {
+		case p.customized[g.top()], g.schema.Computed && proposed.Len() == 0, loose.ChecksumHash(v) == loose.ChecksumHash(proposed):
+		case loose.DifferInEmptyBlocks(v, proposed) || !g.mayDifferFromConfig():
+			return proposed
+		}
+		return v
+	}}.apply(p.guide(), "", planned, p.proposal)
+	if tree.Identical(mended, planned) {
+		return planned
+	}
+	// Attributes that are not Nullable must not come to differ from the state.
+	return rewrite{set: func(_ *guide, v, before tree.Value) tree.Value {
+		if loose.Hash(v) == loose.Hash(before) {
+			return before
+		}
+		return v
+	}}.apply(p.guide(), "", mended, p.state())
 }
 
 func (p *planning) agreed() []string {

@@ -15,10 +15,10 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	}
 	c.afterImport = followsImport(req.Private)
 	t, inner := translator{resource: c.resource}, *req
-	inner.CurrentState = t.toSDK(req.CurrentState, c.state)
+	inner.CurrentState = t.stateToSDK(req.CurrentState, c.state)
 	// A plain d.Set cannot write null, so the zero that it writes leaves one alone.
 	// After an import all is null, and a zero is real.
-	unwritten := t.check(c.state())
+	unwritten := c.state()
 	if c.afterImport {
 		unwritten = tree.Value{}
 	}

@@ -109,7 +109,12 @@ func (r *refiner) isOverwritten() bool {
 
 func (r *refiner) refine(got tree.Value, at place) tree.Value {
 	g, kind := at.guide, at.shape.Kind
+	if got.State() == tree.Null && at.key == "" && at.ref.Err() == nil && at.ref.State() != tree.Null && !r.isOverwritten() {
+		got = at.ref.Flat() // reading a configuration, d loses the lists inside a set
+	}
 	switch {
+	case got.Err() != nil:
+		return got
 	case g != nil && g.writeOnly:
 		if v, err := r.view(configSource).At(at.key); err == nil && r.level != prior {
 			return v
@@ -117,8 +122,8 @@ func (r *refiner) refine(got tree.Value, at place) tree.Value {
 		return tree.NullOf(at.shape)
 	case got.State() == tree.Unknown:
 		return r.pending(got)
-	case got.State() == tree.Null && at.key == "" && at.ref.Err() == nil && !r.isOverwritten():
-		return r.pending(at.ref) // reading a configuration, d loses the lists inside a set
+	case !got.IsFlat():
+		return r.refine(got.Flat(), at)
 	case kind == shape.Object:
 		at.ref = at.ref.Flat()
 		attrs := make([]tree.Value, len(at.shape.Names))
@@ -126,6 +131,11 @@ func (r *refiner) refine(got tree.Value, at place) tree.Value {
 			attrs[i] = r.refine(got.Attr(name), at.child(i))
 		}
 		return tree.Compose(at.shape, nil, attrs)
+	case kind == shape.Set && loose.IsBlank(got):
+		if v := r.set(tree.ZeroOf(at.shape), at); v.Len() > 0 {
+			return v
+		}
+		return r.blank(at)
 	case loose.IsBlank(got):
 		return r.blank(at)
 	case g.isEmptied(at.ref, got) && r.written.Err() != nil && !r.isOverwritten():
@@ -151,7 +161,7 @@ func (r *refiner) blank(at place) tree.Value {
 		return tree.UnknownOf(at.shape)
 	}
 	switch {
-	case ref == tree.Known, ref == tree.Unavailable && at.key == "":
+	case ref == tree.Known, ref == tree.Unavailable && at.key == "", isWrittenAsBlocks(at.schema):
 		return zero
 	case ref == tree.Null:
 		// d has a zero for a value that was removed, and for every null in a block.
@@ -203,12 +213,13 @@ func (r *refiner) set(got tree.Value, at place) tree.Value {
 		// The SDK merges elements that look the same to it.
 		switch {
 		case p.Match == loose.Twin && !at.guide.holdsNullable() && tree.IsWhollyKnown(p.Ref):
+		case p.Match == loose.Merged && tree.IsWhollyKnown(p.Ref) && !holdsNull(p.Value):
 		case (p.Match == loose.Twin || p.Match == loose.Merged) && r.written.Err() != nil && r.isOverwritten():
 		default:
-			elems = append(elems, r.refine(p.Value, place{shape: at.shape.Elem, ref: p.Ref, guide: at.guide, schema: at.schema}))
+			elems = append(elems, r.refine(p.Value, at.element(p.Ref)))
 		}
 	}
-	elems = r.withCollided(elems, at.ref)
+	elems = r.withCollided(r.withEmptyBlocks(elems, at), at.ref)
 	if at.key != "" && r.level != prior && r.written.Err() != nil {
 		config, _ := r.view(configSource).At(at.key)
 		elems = r.withCollided(elems, withDefaults(config, at.schema, false))
@@ -216,29 +227,48 @@ func (r *refiner) set(got tree.Value, at place) tree.Value {
 	return tree.Compose(at.shape, nil, elems)
 }
 
-// withoutGhosts drops what an update leaves of the elements that it replaced. The
-// count that d keeps is right, and a ghost is all but blank.
-func (r *refiner) withoutGhosts(got tree.Value, at place) tree.Value {
-	count := at.ref.Len()
-	if got.Len() <= count || r.isOverwritten() {
-		return got
+func holdsNull(v tree.Value) bool {
+	return v.State() == tree.Null || slices.ContainsFunc(v.Children(), holdsNull)
+}
+
+// count returns the size of a set. The count that d keeps is right even where its
+// elements are not.
+func (r *refiner) count(at place) int {
+	if at.key == "" {
+		return at.ref.Len()
 	}
-	if at.key != "" {
-		n, _ := r.read(at.key + ".#")
-		count = n.(int)
+	n, _ := r.read(at.key + ".#")
+	return n.(int)
+}
+
+// withEmptyBlocks adds the blocks that d drops for having no primitive in them.
+func (r *refiner) withEmptyBlocks(elems []tree.Value, at place) []tree.Value {
+	if len(elems) >= at.ref.Len() || !at.shape.HoldsObjects() || len(elems) >= r.count(at) || r.written.Err() != nil && r.isOverwritten() {
+		return elems
 	}
-	type candidate struct{ index, weight int }
-	var candidates []candidate
-	for i, p := range loose.Align(got, at.ref, false) {
-		// With no count from d, the raw value alone is too little to go by.
-		if p.Match == loose.Alone && (at.key != "" || r.call != nil || loose.Weight(p.Value) == 0) {
-			candidates = append(candidates, candidate{i, loose.Weight(p.Value)})
+	for _, p := range loose.Align(at.ref, tree.Compose(at.shape, nil, elems), true)[:at.ref.Len()] {
+		if p.Match == loose.Alone && loose.Weight(p.Value) == 0 {
+			elems = append(elems, r.refine(p.Value, at.element(p.Value)))
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.weight, b.weight) })
+	return elems
+}
+
+// withoutGhosts drops what an update leaves of the elements that it replaced, which
+// is all but blank.
+func (r *refiner) withoutGhosts(got tree.Value, at place) tree.Value {
+	if got.Len() <= at.ref.Len() || r.isOverwritten() {
+		return got
+	}
+	// The fullest of alike elements is paired first, and the emptiest dropped first.
 	elems := got.Children()
-	for _, ghost := range candidates[:min(len(candidates), max(0, got.Len()-count))] {
-		elems[ghost.index] = tree.Value{}
+	slices.SortStableFunc(elems, func(a, b tree.Value) int { return cmp.Compare(loose.Weight(b), loose.Weight(a)) })
+	surplus := len(elems) - r.count(at)
+	for i, p := range slices.Backward(loose.Align(tree.Compose(at.shape, nil, elems), at.ref, true)[:len(elems)]) {
+		// With no count from d, the raw value alone is too little to go by.
+		if surplus > 0 && p.Match == loose.Alone && (at.key != "" || at.shape.HoldsObjects() && loose.Weight(p.Value) == 0) {
+			elems[i], surplus = tree.Value{}, surplus-1
+		}
 	}
 	return tree.Compose(at.shape, nil, slices.DeleteFunc(elems, func(v tree.Value) bool { return v.Err() != nil }))
 }

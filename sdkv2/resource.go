@@ -115,6 +115,14 @@ func (t *translator) toSDK(wire *tfprotov5.DynamicValue, v func() tree.Value) *t
 	return t.encodeForSDK(v())
 }
 
+// stateToSDK is toSDK for a prior state.
+func (t *translator) stateToSDK(wire *tfprotov5.DynamicValue, v func() tree.Value) *tfprotov5.DynamicValue {
+	if state := t.guide().withoutEmptyElements(t.check(v())); !tree.Identical(state, v()) {
+		return t.encodeForSDK(state)
+	}
+	return t.toSDK(wire, v)
+}
+
 func (t *translator) encodeForSDK(v tree.Value) *tfprotov5.DynamicValue {
 	return t.encode(t.sdkCodec, reshape(t.check(v), t.sdkShape, v.Attr))
 }

@@ -65,17 +65,20 @@ func (c *compiler) body(key bodyKey, b *Block) *Schema {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(b.Attributes)), maps.Keys(b.BlockTypes))
 	slices.Sort(names)
 	names = slices.Compact(names)
-	s := &Schema{description: b.Description, deprecated: b.Deprecated, members: make([]Member, len(names))}
+	s := &Schema{description: b.Description, deprecated: b.Deprecated, members: make([]Member, 0, len(names))}
 	fields := make(map[string]*shape.Shape, len(names))
-	for i, name := range names {
+	for _, name := range names {
 		c.path = append(c.path, paths.Attr(name))
 		m, sh := c.member(b, name, key.inAttr)
 		c.path = c.path[:len(c.path)-1]
+		if !isName(name) {
+			continue // cty panics on some bad names
+		}
 		m.Name, m.Type = name, sh.Type()
 		if m.Constraint == cty.NilType {
 			m.Constraint = m.Type
 		}
-		s.members[i], fields[name] = m, sh
+		s.members, fields[name] = append(s.members, m), sh
 		s.sensitive = s.sensitive || m.Sensitive || m.Body.orEmpty().sensitive
 		if m.IsBlock {
 			s.modern = s.modern || m.Body.modern
@@ -83,11 +86,8 @@ func (c *compiler) body(key bodyKey, b *Block) *Schema {
 			s.modern = s.modern || isModern(sh) || m.IsNestedType
 		}
 	}
-	if s.shape = shape.ObjectOf(fields); len(c.errs) == 0 { // cty panics on some bad names
-		s.ty = s.shape.Type()
-	} else {
-		s = emptySchema
-	}
+	s.shape = shape.ObjectOf(fields)
+	s.ty = s.shape.Type()
 	c.bodies[key] = s
 	return s
 }

@@ -1,6 +1,8 @@
 package loose
 
 import (
+	"slices"
+
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
@@ -40,8 +42,15 @@ func Align(v, ref tree.Value, guess bool) []Pair {
 		return pairs
 	}
 	pairs, refs = match(pairs, refs, Same, Hash)
-	if guess && len(refs) > 0 && v.Shape().HoldsObjects() {
-		pairs, _ = match(pairs, refs, Alike, agreedHash(pairs, refs))
+	if !guess || !v.Shape().HoldsObjects() {
+		return pairs
+	}
+	// Empty blocks, which the SDK may have dropped, must not spoil the others' match.
+	for _, empty := range []bool{false, true} {
+		group := slices.DeleteFunc(slices.Clone(refs), func(ref tree.Value) bool { return (Weight(ref) == 0) != empty })
+		if len(group) > 0 {
+			pairs, _ = match(pairs, group, Alike, agreedHash(pairs, group))
+		}
 	}
 	return pairs
 }

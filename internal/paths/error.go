@@ -102,13 +102,16 @@ func Leaves(err error) []error {
 
 // NoAttribute reports that name is not among names, and suggests the nearest.
 func NoAttribute(name string, names []string) error {
-	best, limit := "", min(3, len(name)/2+2)
+	// Twice the distance, and one more for another length, so that two swapped
+	// letters win a tie. The cost of a distance grows with the square of the length.
+	best, least := "", 2*min(3, len(name))
 	for _, candidate := range names {
-		if gap := len(candidate) - len(name); gap >= limit || -gap >= limit {
+		gap := max(len(candidate)-len(name), len(name)-len(candidate))
+		if 2*gap >= least || len(name) > 100 {
 			continue
 		}
-		if d := levenshtein.Distance(name, candidate, levenshtein.NewParams().MaxCost(limit)); d < limit {
-			best, limit = candidate, d
+		if score := 2*levenshtein.Distance(name, candidate, nil) + min(gap, 1); score < least {
+			best, least = candidate, score
 		}
 	}
 	if best == "" {

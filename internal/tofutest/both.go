@@ -169,8 +169,11 @@ func (r *Run) Import(id string, want sdktest.Want) {
 	r.must(r.record(r.stepper.Import(id)).Check(sdktest.None, want))
 }
 
+// TryDestroy destroys, and checks nothing.
+func (r *Run) TryDestroy() sdktest.Step { return r.record(r.stepper.Destroy()) }
+
 // Destroy destroys, and checks that no state is left.
 func (r *Run) Destroy() {
 	r.Helper()
-	r.must(r.record(r.stepper.Destroy()).Check(sdktest.Delete, sdktest.Want{"": nil}))
+	r.must(r.TryDestroy().Check(sdktest.Delete, sdktest.Want{"": nil}))
 }

@@ -1,0 +1,185 @@
+package coerce_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tfvalue/tfvalue/coerce"
+	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/types"
+)
+
+type (
+	attributes = map[string]*types.Attribute
+	blocks     = map[string]*types.NestedBlock
+	attrs      = map[string]cty.Value
+	elems      = []cty.Value
+)
+
+var (
+	body    = types.Block{Attributes: attributes{"n": {Type: cty.Number, Optional: true}}}
+	dynamic = types.Block{Attributes: attributes{"n": {Type: cty.DynamicPseudoType, Optional: true}}}
+	one     = cty.ObjectVal(attrs{"n": cty.NumberIntVal(1)})
+	nType   = one.Type()
+)
+
+var schema = fixture.Must(types.Compile(&types.Block{
+	Attributes: attributes{"ports": {Type: cty.List(cty.Number), Optional: true}, "text": {Type: cty.String, Optional: true}},
+	BlockTypes: blocks{
+		"a": {Block: body, Nesting: types.NestingList, MaxItems: 2}, "b": {Block: body, Nesting: types.NestingList},
+		"set": {Block: body, Nesting: types.NestingSet}, "map": {Block: body, Nesting: types.NestingMap},
+		"single": {Block: body, Nesting: types.NestingSingle}, "group": {Block: body, Nesting: types.NestingGroup},
+		"mixed": {Block: dynamic, Nesting: types.NestingList}, "named": {Block: dynamic, Nesting: types.NestingMap},
+		"thingies": {Nesting: types.NestingList, ConfigMode: types.ConfigModeAttr, MinItems: 1, Block: types.Block{
+			Attributes: body.Attributes, BlockTypes: blocks{"inner": {Block: body, Nesting: types.NestingSet}},
+		}},
+	},
+}))
+
+var ctx = &hcl.EvalContext{Variables: attrs{"unknown": cty.DynamicVal, "secret": cty.ListVal(elems{cty.NumberIntVal(1)}).Mark("m")}}
+
+func eval(source string) cty.Value {
+	expr, _ := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
+	v, _ := expr.Value(ctx)
+	return v
+}
+
+// These are what the SDK's and OpenTofu's CoerceValue get wrong.
+func TestIntendedDifferences(t *testing.T) {
+	for _, c := range []struct {
+		reason, name string
+		in, want     cty.Value
+	}{
+		{"blocks of differing types are a tuple, not a panic", "mixed", eval(`[{n=1}, {n="x"}]`), eval(`[{n=1}, {n="x"}]`)},
+		{"nor is an absent dynamic attribute a panic", "mixed", eval(`[{n=1}, {}]`), eval(`[{n=1}, {n=null}]`)},
+		{"a map block conforms to the implied type", "map", eval(`{k={n="1"}}`), cty.MapVal(attrs{"k": one})},
+		{"a set with unknowns has no definite length", "b", cty.SetVal(elems{one, cty.UnknownVal(nType)}), cty.UnknownVal(cty.List(nType))},
+		{"a marked collection is still one", "b", eval(`[{n="1"}]`).Mark("m"), cty.ListVal(elems{one}).Mark("m")},
+		{"a set lifts the mark of a leaf", "set", eval(`[{n=secret[0]}]`), cty.SetVal(elems{one}).Mark("m")},
+		{"a null block keeps its marks", "single", cty.NullVal(cty.DynamicPseudoType).Mark("m"), cty.NullVal(nType).Mark("m")},
+		{"an unknown block keeps its marks", "b", cty.DynamicVal.Mark("m"), cty.UnknownVal(cty.List(nType)).Mark("m")},
+		{"an unknown list has the declared element type", "ports", cty.SetVal(elems{cty.StringVal("1"), cty.UnknownVal(cty.String)}), cty.UnknownVal(cty.List(cty.Number))},
+	} {
+		got, err := coerce.CoerceValue(schema, cty.ObjectVal(attrs{c.name: c.in, "thingies": cty.EmptyTupleVal}))
+		if err != nil || !got.GetAttr(c.name).RawEquals(c.want) || got.Type().TestConformance(schema.ImpliedType()) != nil {
+			t.Errorf("%s: got %#v, %v", c.reason, got.GetAttr(c.name), err)
+		}
+	}
+	got, err := coerce.CoerceValue(schema, eval(`{thingies=null}`).Mark("m"))
+	if err != nil || !got.RawEquals(schema.EmptyValue().Mark("m")) {
+		t.Errorf("absent members are as in the empty value, and the mark stays: got %#v, %v", got, err)
+	}
+}
+
+func TestEveryProblemAtItsPath(t *testing.T) {
+	in := eval(`{a=[{n=1}], b=[{n="s3cret"}, {m=1}], map=[], ports=[1, "s3cret", "1e999999999"], group="s3cret", txet=1, text=1e99999999}`).AsValueMap()
+	in["set"] = cty.SetVal(elems{eval(`{n="s3cret"}`)})
+	want := `b.0.n: wrong type: the text is not a number
+b.1.m: no such attribute "m"
+group: wrong type: want object, have string
+map: wrong type: want map, have tuple
+ports.1: wrong type: the text is not a number
+ports.2: out of range: a number must lie within 1e±1000 and have at most 4096 characters
+set.*.n: wrong type: the text is not a number
+text: out of range: a number must lie within 1e±1000 and have at most 4096 characters
+thingies: the attribute is required
+txet: no such attribute "txet"; did you mean "text"?`
+	_, err := coerce.CoerceValue(schema, cty.ObjectVal(in))
+	var first cty.PathError
+	if fmt.Sprint(err) != want || !errors.As(err, &first) || !first.Path.Equals(cty.GetAttrPath("b").IndexInt(0).GetAttr("n")) {
+		t.Errorf("got %#v:\n%v", first.Path, err)
+	}
+	for _, v := range []cty.Value{cty.NilVal, cty.MapVal(attrs{"text": cty.True}), cty.ObjectVal(attrs{"a": cty.NilVal, "text": cty.NilVal})} {
+		if _, err := coerce.CoerceValue(schema, v); err == nil {
+			t.Errorf("%#v was accepted", v)
+		}
+	}
+}
+
+// loosened returns v as an HCL literal would have it, and now and then wrong.
+func loosened(r *fixture.Random, v cty.Value) cty.Value {
+	if r.OneIn(30) {
+		return r.Value(r.Type(1))
+	}
+	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() {
+		return v
+	}
+	var keys []string
+	var values []cty.Value
+	if v.Type().IsMapType() || v.Type().IsObjectType() {
+		keys = []string{}
+	}
+	for key, elem := range v.Elements() {
+		if values = append(values, loosened(r, elem)); keys != nil {
+			keys = append(keys, key.AsString())
+		}
+	}
+	return fixture.Container(cty.DynamicPseudoType, keys, values)
+}
+
+func TestAttributesAgreeWithConvert(t *testing.T) {
+	for seed := range 5000 {
+		r := fixture.NewRandom(seed)
+		r.Unknowns, r.Dynamic = seed%2 == 0, seed%3 == 0
+		ty := r.Type(3)
+		in := loosened(r, r.Value(ty))
+		s := fixture.Must(types.Compile(&types.Block{Attributes: attributes{"x": {Type: ty, Optional: true}}}))
+		got, err := coerce.CoerceValue(s, cty.ObjectVal(attrs{"x": in}))
+		if got.Type().TestConformance(s.ImpliedType()) != nil {
+			t.Fatalf("seed %d: %#v does not conform", seed, got)
+		}
+		// We take an empty collection of the wrong element type, and cty does not.
+		if want, wantErr := convert.Convert(in, ty); wantErr == nil && want.IsWhollyKnown() && (err != nil || !got.GetAttr("x").RawEquals(want)) {
+			t.Fatalf("seed %d: got %#v, %v; want %#v", seed, got, err, want)
+		} else if wantErr != nil && err == nil && !strings.Contains(in.GoString(), "Empty") && !strings.Contains(in.GoString(), "Null") {
+			t.Fatalf("seed %d: accepted %#v as %#v: %v", seed, in, ty, wantErr)
+		}
+	}
+}
+
+func TestCorpusCoercesToItself(t *testing.T) {
+	if fixture.CorpusDir() == "" {
+		t.Skip("there is no corpus")
+	}
+	for _, e := range fixture.Corpus() {
+		for i, data := range e.Values {
+			untyped := fixture.FromPlanJSON(fixture.ParseJSON(data), nil, cty.DynamicPseudoType)
+			if got, err := coerce.CoerceValue(e.Schema, untyped); err != nil || !got.RawEquals(e.Known[i]) {
+				t.Errorf("%s, value %d: %v", e.Name, i, err)
+			}
+		}
+	}
+}
+
+func TestAllocations(t *testing.T) {
+	fixture.SkipAllocs(t)
+	s := fixture.Must(types.Compile(&types.Block{BlockTypes: blocks{"set": {Block: body, Nesting: types.NestingSet}}}))
+	v := cty.ObjectVal(attrs{"set": cty.SetVal(elems{one})})
+	if n := testing.AllocsPerRun(10, func() { _, _ = coerce.CoerceValue(s, v) }); n > 0 {
+		t.Errorf("a conforming value took %v allocations", n)
+	}
+}
+
+func ExampleCoerceValue() {
+	s, _ := types.Compile(&types.Block{Attributes: map[string]*types.Attribute{
+		"port": {Type: cty.Number, Required: true},
+		"name": {Type: cty.String, Optional: true},
+	}})
+
+	v, _ := coerce.CoerceValue(s, cty.ObjectVal(map[string]cty.Value{"port": cty.StringVal("80")}))
+	fmt.Printf("%#v %#v\n", v.GetAttr("port"), v.GetAttr("name"))
+
+	_, err := coerce.CoerceValue(s, cty.ObjectVal(map[string]cty.Value{"prot": cty.StringVal("80")}))
+	fmt.Println(err)
+	// Output:
+	// cty.NumberIntVal(80) cty.NullVal(cty.String)
+	// port: the attribute is required
+	// prot: no such attribute "prot"; did you mean "port"?
+}

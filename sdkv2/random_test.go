@@ -1,0 +1,148 @@
+package sdkv2_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/fixture"
+)
+
+// A drawer draws SDK schemas and configurations for them.
+type drawer struct {
+	*fixture.Random
+	// quirks allows what makes the SDK's values differ from the configuration:
+	// StateFunc, suppressed diffs, Computed.
+	quirks   bool
+	nullable []string
+}
+
+func (d *drawer) body(depth int, path string, matchable bool) fields {
+	body := fields{}
+	for i := range 1 + d.IntN(4) {
+		name := string(rune('a' + i))
+		body[name] = d.field(depth, path+name, matchable)
+	}
+	return body
+}
+
+func (d *drawer) field(depth int, path string, matchable bool) *schema.Schema {
+	s := optional(fixture.Pick(d.Random, boolean, integer, text, text, schema.TypeFloat, list, set, list, set, schema.TypeMap))
+	switch {
+	case (s.Type == list || s.Type == set) && depth > 0 && !d.OneIn(3):
+		blocksOf(d.body(depth-1, path+".", matchable))(s)
+		if d.OneIn(3) {
+			single(s)
+		}
+		s.Computed = d.quirks && d.OneIn(6)
+		return s
+	case s.Type == list || s.Type == set || s.Type == schema.TypeMap:
+		of(fixture.Pick(d.Random, text, integer))(s)
+	case d.OneIn(5):
+		s.Default = map[schema.ValueType]any{boolean: d.OneIn(2), integer: d.IntN(2), text: "x", schema.TypeFloat: 0.5}[s.Type]
+		return s
+	}
+	switch {
+	case !d.quirks:
+	case s.Type == text && d.OneIn(3):
+		fixture.Pick(d.Random, lowercased, ignoresCase)(s)
+	case d.OneIn(4):
+		fixture.Pick(d.Random, computed, computed, result)(s)
+	}
+	if matchable {
+		d.nullable = append(d.nullable, path)
+	}
+	return s
+}
+
+// A draft is a configuration: HCL for an argument, and a []draft for blocks.
+type draft map[string]any
+
+// edit returns old with some of it changed, so that plans are mostly small.
+func (d *drawer) edit(body fields, old draft) draft {
+	out := draft{}
+	for _, name := range slices.Sorted(maps.Keys(body)) {
+		s := body[name]
+		r, isBlock := s.Elem.(*schema.Resource)
+		switch {
+		case !s.Optional:
+		case old != nil && !d.OneIn(3):
+			out[name] = old[name]
+		case isBlock:
+			blocks, _ := old[name].([]draft)
+			n := fixture.Pick(d.Random, len(blocks), len(blocks), 0, 1, 2, 3)
+			if s.MaxItems == 1 {
+				n = min(n, 1)
+			}
+			blocks = append(slices.Clone(blocks), nil, nil, nil)[:n]
+			for i := range blocks {
+				blocks[i] = d.edit(r.Schema, blocks[i])
+			}
+			out[name] = blocks
+		case !d.OneIn(3):
+			out[name] = d.literal(s)
+		}
+	}
+	return out
+}
+
+func (d *drawer) literal(s *schema.Schema) string {
+	switch s.Type {
+	case boolean:
+		return fixture.Pick(d.Random, "false", "true")
+	case integer:
+		return fixture.Pick(d.Random, "0", "1", "2")
+	case schema.TypeFloat:
+		return fixture.Pick(d.Random, "0", "0.1")
+	case text:
+		return fixture.Pick(d.Random, `""`, `""`, `"x"`, `"X"`, `"y"`)
+	}
+	var elems []string
+	for i := range d.IntN(3) {
+		elem := d.literal(s.Elem.(*schema.Schema))
+		if s.Type == schema.TypeMap {
+			elem = fmt.Sprintf("k%d = %s", i, elem)
+		}
+		elems = append(elems, elem)
+	}
+	if s.Type == schema.TypeMap {
+		return "{" + strings.Join(elems, ", ") + "}"
+	}
+	return "[" + strings.Join(elems, ", ") + "]"
+}
+
+func (c draft) String() string {
+	var b strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(c)) {
+		switch v := c[name].(type) {
+		case string:
+			fmt.Fprintf(&b, "%s = %s\n", name, v)
+		case []draft:
+			for _, block := range v {
+				fmt.Fprintf(&b, "%s {\n%s}\n", name, block)
+			}
+		}
+	}
+	return b.String()
+}
+
+func describe(body fields) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(body)) {
+		s := body[name]
+		part := name + ":" + strings.TrimPrefix(s.Type.String(), "Type")
+		for flag, on := range map[string]bool{"+computed": s.Computed, "+statefunc": s.StateFunc != nil, "+suppress": s.DiffSuppressFunc != nil, fmt.Sprint("=", s.Default): s.Default != nil} {
+			if on {
+				part += flag
+			}
+		}
+		if r, ok := s.Elem.(*schema.Resource); ok {
+			part += describe(r.Schema)
+		}
+		parts = append(parts, part)
+	}
+	return "{" + strings.Join(parts, " ") + "}"
+}

@@ -1,0 +1,158 @@
+package sdktest_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+func TestMain(m *testing.M) {
+	log.SetOutput(io.Discard) // the SDK's debug lines
+	os.Exit(m.Run())
+}
+
+// provider does not use tfvalue.
+func provider() *schema.Provider {
+	return &schema.Provider{ResourcesMap: map[string]*schema.Resource{"demo_edge": {
+		Schema: map[string]*schema.Schema{
+			"name":      {Type: schema.TypeString, Optional: true, ForceNew: true},
+			"advertise": {Type: schema.TypeBool, Optional: true},
+			"mtu":       {Type: schema.TypeInt, Optional: true, Default: 1500},
+			"serial":    {Type: schema.TypeString, Computed: true},
+			"tags":      {Type: schema.TypeMap, Optional: true},
+			"peer": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+				"host":  {Type: schema.TypeString, Required: true},
+				"key":   {Type: schema.TypeString, Optional: true, Sensitive: true},
+				"state": {Type: schema.TypeString, Computed: true},
+			}}},
+			"port": {Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+				"speed": {Type: schema.TypeInt, Optional: true, Computed: true},
+				"key":   {Type: schema.TypeString, Optional: true, Sensitive: true},
+			}}},
+		},
+		CreateContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+			if d.SetId("id"); d.Get("name") == "broken" {
+				return diag.Errorf("the edge did not come up")
+			}
+			return diag.FromErr(d.Set("serial", "S1"))
+		},
+		ReadContext: schema.NoopContext, UpdateContext: schema.NoopContext, DeleteContext: schema.NoopContext,
+		Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
+	}}}
+}
+
+func edge() *sdktest.Resource {
+	return fixture.Must(sdktest.New(provider().GRPCProvider(), "")).Resource("demo_edge")
+}
+
+// The scenarios of package sdkv2 are compared with the CLI too. These are about the
+// part of Terraform that sdktest stands in for.
+func TestAgreesWithTheCLI(t *testing.T) {
+	const ignore = "\nlifecycle { ignore_changes = [%s] }"
+	for name, bodies := range map[string][]string{
+		"update and replace": {`name = "a"`, "name = \"a\"\nmtu = 9000", `name = "b"`, `name = "b"`},
+		"unknowns":           {`name = unknown("a")`, "name = \"a\"\nmtu = unknown(1500)", `name = unknown("a")`},
+		"computed in blocks": {"peer { host = \"a\" }\nport { speed = 1 }", "peer { host = \"a\" }\npeer { host = \"b\" }\nport {}\nport {}"},
+		"tainted":            {`name = "broken"`, `name = "a"`},
+		"ignored default":    {`mtu = 9000`, fmt.Sprintf(ignore, "mtu"), `name = "a"` + fmt.Sprintf(ignore, "mtu")},
+		"ignored keys": {
+			`tags = {a = 1, b = 1}`, `tags = {b = 2, c = 2}` + fmt.Sprintf(ignore, `tags["a"], tags["c"]`), fmt.Sprintf(ignore, `tags["a"]`),
+		},
+		"ignored in a list": {`port { speed = 1 }`, "port { speed = 2 }\nport { speed = 3 }" + fmt.Sprintf(ignore, "port[0].speed, port[1].speed")},
+		"dynamic blocks":    {"dynamic \"peer\" {\nfor_each = toset([\"a\", \"b\"])\ncontent { host = peer.key }\n}", "dynamic \"port\" {\nfor_each = unknown([1])\ncontent { speed = port.value }\n}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tofutest.Both(t, func(r *tofutest.Run) {
+				r.Start(provider().GRPCProvider(), "", "demo_edge")
+				for _, body := range bodies {
+					if err := r.TryApply(body).Err(); (err != nil) != strings.Contains(body, "broken") {
+						r.Fatal(err)
+					}
+				}
+				r.Destroy()
+			})
+		})
+	}
+}
+
+func TestUnsupportedHCLIsAClearError(t *testing.T) {
+	for body, want := range map[string]string{
+		`name = demo_edge.other.id`:            "does not support references",
+		`name = module.x.y`:                    "does not support references",
+		`count = 2`:                            "does not support the meta-argument count",
+		`resource "demo_edge" "x" {}`:          "only what stands between the braces",
+		`lifecycle { prevent_destroy = true }`: "but ignore_changes",
+		`lifecycle { ignore_changes = [mut] }`: `did you mean "mtu"`,
+		`name = upper("a")`:                    "unknown function",
+		`nmae = "a"`:                           "body:1,1-5: Unsupported argument",
+		`name = `:                              "Missing expression",
+		`serial = "x"`:                         "serial",
+	} {
+		if err := edge().Apply(body).Err(); !strings.Contains(fmt.Sprint(err), want) || !strings.HasPrefix(err.Error(), "step 1 (apply demo_edge): ") {
+			t.Errorf("%s: got %v, want %s", body, err, want)
+		}
+	}
+	if new(sdktest.Provider).Resource("x").Plan("").Err() == nil || new(sdktest.Resource).Refresh().Err() == nil {
+		t.Error("a zero value took a step")
+	}
+}
+
+func TestBodyAsSaved(t *testing.T) {
+	if err := edge().Apply("\ufeffname = \"a\"\r\nmtu = 1\r\n").Check(sdktest.Create, sdktest.Want{"name": "a", "mtu": 1}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestFailuresHideSensitiveValues(t *testing.T) {
+	r := edge()
+	r.Apply(``)
+	err := r.Apply("port { key = \"s3cret\" }\npeer {\nhost = \"h\"\nkey = \"s3cret\"\n}").Check(sdktest.None, sdktest.Want{"port.0.key": "s3cret too", "port.0": nil, "peer": nil, "": nil})
+	if text := fmt.Sprint(err); strings.Contains(text, "s3cret") || !strings.Contains(text, "port.0.key: want (sensitive), found (sensitive)") || !strings.Contains(text, `host = "h"`) {
+		t.Error(err)
+	}
+}
+
+func Example() {
+	p, _ := sdktest.New(provider().GRPCProvider(), "")
+	r := p.Resource("demo_edge")
+
+	fmt.Println(r.Plan(`name = unknown("paris")`).CheckPlan(sdktest.Create, sdktest.Want{"name": value.Unknown[string]()}))
+	fmt.Println(r.Apply(`name = "paris"`).Check(sdktest.Create, sdktest.Want{"serial": "S1", "advertise": nil}))
+	fmt.Println(r.Apply(`name = "lyon"`).Check(sdktest.Update, sdktest.Want{"mtu": 9000}))
+	// Output:
+	// <nil>
+	// <nil>
+	// step 3 (apply demo_edge): want action update, found replace; name: "paris" -> "lyon"
+	// step 3 (apply demo_edge): state: mtu: want 9000, found 1500
+}
+
+func ExampleProvider_CheckTriState() {
+	p, _ := sdktest.New(provider().GRPCProvider(), "")
+
+	fmt.Println(p.CheckTriState("demo_edge", "advertise", `advertise = var.value`, true))
+	// Output:
+	// unset -> false: step 2 (apply demo_edge): advertise: no change was planned
+	// false -> unset: step 2 (apply demo_edge): advertise: no change was planned
+	// true -> unset: step 2 (apply demo_edge): state: advertise: want null, found false
+}
+
+func ExampleStored() {
+	p, _ := sdktest.New(provider().GRPCProvider(), "")
+	r := p.Resource("demo_edge")
+
+	r.Stored = sdktest.Stored{Attributes: `{"id": "id", "name": "paris", "mtu": 1400}`}
+	fmt.Println(r.Plan(`name = "paris"`).Action)
+	// Output: update
+}

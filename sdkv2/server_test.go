@@ -1,0 +1,299 @@
+package sdkv2_test
+
+//lint:file-ignore SA1019 providers still use the callbacks that take no context
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	hcty "github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-mux/tf5muxserver"
+	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/types"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+func TestWrongExtensionFailsAtStartUp(t *testing.T) {
+	inSet := func(extra *schema.Schema, options ...option) *schema.Schema {
+		return optional(set, append(options, blocksOf(fields{"flag": optional(boolean), "x": extra}))...)
+	}
+	f := fields{
+		"required": optional(text, required), "secret": optional(text, writeOnly), "default": optional(boolean, defaults(true)),
+		"computed": inSet(optional(text, computed)), "lowered": inSet(optional(text, lowercased)), "suppressed": inSet(optional(text, ignoresCase)),
+		"hashed": inSet(optional(text), func(s *schema.Schema) { s.Set = schema.HashString }), "fine": inSet(optional(text)),
+	}
+	native := func(name string, a types.Attribute) extent {
+		return extent{Native: &types.Block{Attributes: attributes{name: &a}}}
+	}
+	flag := types.Attribute{Type: cty.Bool, Optional: true}
+	for about, e := range map[string]extent{
+		`fine.flga: cannot be Nullable: no such attribute "flga"; did you mean "flag"`: nullable("fine.flga"),
+		"leave indexes out": nullable("fine.0.flag"), "required: cannot be Nullable": nullable("required"), "write-only": nullable("secret"),
+		"has a default": nullable("default"), "computed.flag: cannot": nullable("computed.flag"), "StateFunc": nullable("lowered.flag"),
+		"DiffSuppressFunc": nullable("suppressed.flag"), "custom hash": nullable("hashed.flag"), "blocks are never null": nullable("fine"),
+		"fine: the SDK's schema has this name": native("fine", flag), "id: the SDK's": native("id", flag), "count: this name is reserved": native("count", flag),
+		"Upper: a name": native("Upper", flag), "x: one of Required": native("x", types.Attribute{Type: cty.Bool}),
+		"x: a NestedType needs protocol 6":  native("x", types.Attribute{Optional: true, NestedType: &types.Object{Nesting: types.NestingList}}),
+		"x: a Native attribute cannot be w": native("x", types.Attribute{Type: cty.String, Optional: true, WriteOnly: true}),
+		"fine: ForceNew takes top-level":    {ForceNew: []string{"fine"}},
+	} {
+		_, err := sdkv2.NewServer(newThing(f, e).provider, sdkv2.Options{Resources: map[string]extent{"test_thing": e}})
+		fails(t, err, "resource test_thing: ")
+		fails(t, err, about)
+	}
+	h := flagThing()
+	h.UpdateContext = nil
+	_, err := sdkv2.NewServer(h.provider, sdkv2.Options{Resources: map[string]extent{"test_thing": native("x", flag)}, DataSources: map[string]extent{"test_thing": {}}})
+	fails(t, err, "x: it can be changed, but the resource has no Update")
+	fails(t, err, `data source "test_thing" has an Extension`)
+}
+
+func TestLegacyCallbacksSchemaFuncTimeoutsAndIdentity(t *testing.T) {
+	both(t, func(r *run) {
+		h := flagThing()
+		declared := h.Schema
+		read := func(d data, _ any) error { return errors.Join(fixture.Must(d.Identity()).Set("name", "n"), h.read(d)) }
+		put := func(d data, meta any) error {
+			if d.Timeout(schema.TimeoutUpdate) != time.Hour {
+				return errors.New("the timeout was lost")
+			}
+			return errors.Join(has(sdkv2.Input(d), want{"timeouts.update": "1h"}), h.send(d), read(d, meta))
+		}
+		*h.Resource = schema.Resource{
+			SchemaFunc: func() fields { return declared }, Create: put, Read: read, Update: put, Delete: schema.Noop,
+			Exists:   func(data, any) (bool, error) { return true, nil },
+			Timeouts: &schema.ResourceTimeout{Update: new(time.Minute)},
+			Identity: &schema.ResourceIdentity{SchemaFunc: func() fields { return fields{"name": {Type: text, RequiredForImport: true}} }},
+			Importer: &schema.ResourceImporter{State: func(d data, _ any) ([]data, error) { return []data{d}, has(sdkv2.Input(d), want{"flag": nil}) }},
+		}
+		h.start(r)
+		const timeouts = "timeouts { update = \"1h\" }\n"
+		r.Apply(timeouts+`flag = false`, create, nil)
+		r.Settle(timeouts, update, want{"flag": nil})
+		r.Import("id", want{"flag": nil})
+		r.Destroy()
+	})
+}
+
+func TestTheCallersProviderKeepsWorking(t *testing.T) {
+	h := flagThing()
+	h.provider.ConfigureContextFunc = func(context.Context, data) (any, diag.Diagnostics) { return "for " + h.provider.TerraformVersion, nil }
+	var metas []any
+	h.CreateContext = nil
+	h.Create = func(d data, meta any) error { metas = append(metas, meta); return h.send(d) }
+	for range 2 {
+		r := h.resource()
+		metas = append(metas, h.provider.Meta())
+		must(t, r.Apply(``).Err())
+	}
+	r := h.resource()
+	h.provider.SetMeta("set by a test")
+	must(t, r.Apply(``).Err())
+	if fmt.Sprint(metas) != "[for 1.11.0 for 1.11.0 for 1.11.0 for 1.11.0 set by a test]" || h.Create == nil || h.CreateWithoutTimeout != nil || h.provider.ResourcesMap["test_thing"] != h.Resource {
+		t.Error(metas)
+	}
+}
+
+func TestMuxedAndUpgradedToProtocol6(t *testing.T) {
+	t.Parallel()
+	h := newThing(fields{"flag": optional(boolean)}, extent{Nullable: []string{"flag"}, Native: anything})
+	other := &schema.Provider{ResourcesMap: map[string]*schema.Resource{"test_other": flagThing().Resource}}
+	muxed := fixture.Must(tf5muxserver.NewMuxServer(t.Context(), h.server, other.GRPCProvider))
+	r := tofutest.NewResource(t, muxed.ProviderServer(), "", "test_thing")
+	must(t, r.Apply("flag = false\nany = [1]").Check(create, want{"flag": false}))
+	r.Serve6(fixture.Must(tf5to6server.UpgradeServer(t.Context(), muxed.ProviderServer)))
+	must(t, r.Apply(`any = "x"`).Check(update, want{"flag": nil, "any": "x"}))
+	must(t, r.Plan(`any = "x"`).Check(none, nil))
+}
+
+func TestDataSource(t *testing.T) {
+	t.Parallel()
+	h := flagThing()
+	h.provider.DataSourcesMap = map[string]*schema.Resource{"test_query": {
+		Schema: fields{
+			"filter": optional(list, blocksOf(fields{"flag": optional(boolean), "n": optional(integer, defaults(0))})),
+			"found":  optional(boolean, result), "plain": optional(boolean, result),
+		},
+		ReadContext: crud(func(d data) error {
+			d.SetId("id")
+			return errors.Join(has(sdkv2.Input(d), want{"filter": []object{{"n": 0}, {"flag": false, "n": 0}}}),
+				sdkv2.Set(d, "found", nil), d.Set("plain", false), sdkv2.Set(d, "echo", fixture.Must(sdkv2.Config(d).At("any"))))
+		}),
+	}}
+	server := fixture.Must(sdkv2.NewServer(h.provider, sdkv2.Options{DataSources: map[string]extent{"test_query": {
+		Nullable: []string{"filter.flag", "found", "plain"},
+		Native:   &types.Block{Attributes: attributes{"any": anything.Attributes["any"], "echo": {Type: cty.DynamicPseudoType, Computed: true}}},
+	}}}))
+	const body = "filter {}\nfilter { flag = false }\nany = {a = 1}"
+	step := fixture.Must(sdktest.New(server, "")).ReadData("test_query", body)
+	must(t, step.Check(none, want{"filter.0.flag": nil, "filter.1.flag": false, "found": nil, "plain": false, "echo.a": 1}))
+
+	r := tofutest.NewResource(t, server, "", "test_thing")
+	r.Configure(``, "data \"test_query\" \"q\" {\n"+body+"\n}\noutput \"q\" { value = data.test_query.q }")
+	r.Must("apply", "-auto-approve")
+	const stored = `{"any":{"a":1},"echo":{"a":1},"filter":[{"flag":null,"n":0},{"flag":false,"n":0}],"found":null,"id":"id","plain":false}`
+	if got := strings.TrimSpace(r.Must("output", "-json", "q")); got != stored {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestConcurrentCalls(t *testing.T) {
+	h := flagThing()
+	echo := crud(func(d data) error {
+		d.SetId("id")
+		return sdkv2.Set(d, "flag", fixture.Must(sdkv2.Input(d).At("flag")))
+	})
+	h.CreateContext, h.ReadContext, h.UpdateContext = echo, echo, echo
+	p := fixture.Must(sdktest.New(h.server(), ""))
+	var wg sync.WaitGroup
+	for range 8 {
+		wg.Go(func() {
+			if err := p.CheckTriState("test_thing", "flag", `flag = var.value`, true); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	wg.Wait()
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	for range 3 { // pools and cleanups take more than one
+		runtime.GC()
+		runtime.Gosched()
+	}
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestCallsLeaveNothingBehind(t *testing.T) {
+	h, calls := flagThing(), 0
+	h.ReadContext = crud(func(d data) error {
+		err := errors.Join(has(sdkv2.Input(d), want{"flag": nil}), sdkv2.Set(d, "other", strings.Repeat("x", 1000)))
+		if calls++; calls%3 == 1 {
+			panic("boom")
+		} else if calls%3 == 2 {
+			return errors.New("boom")
+		}
+		return err
+	})
+	request := &tfprotov5.ReadResourceRequest{TypeName: "test_thing", CurrentState: &tfprotov5.DynamicValue{MsgPack: []byte("\x83\xa4flag\xc0\xa2id\xa1x\xa5other\xc0")}}
+	for _, server := range []tfprotov5.ProviderServer{h.server(), h.provider.GRPCProvider()} {
+		after := func(n int) int64 {
+			for range n {
+				func() {
+					defer func() { _ = recover() }()
+					_, _ = server.ReadResource(t.Context(), request)
+				}()
+			}
+			return liveHeap()
+		}
+		// The caches of types have a fixed size, and fill up first.
+		if warm, grown := after(3000), after(10_000); grown-warm > 30*10_000 {
+			t.Errorf("%T: the heap grew by %d bytes", server, grown-warm)
+		}
+	}
+	if calls != 26_000 {
+		t.Errorf("Read ran %d times", calls)
+	}
+}
+
+func TestViewsOutliveTheCallback(t *testing.T) {
+	h := flagThing()
+	var views []value.Value
+	h.CreateContext = crud(func(d data) error {
+		views = append(views, sdkv2.Config(d), sdkv2.Plan(d), sdkv2.Input(d))
+		return h.send(d)
+	})
+	for _, server := range []tfprotov5.ProviderServer{h.server(), h.provider.GRPCProvider()} {
+		must(t, fixture.Must(sdktest.New(server, "")).Resource("test_thing").Apply(`flag = false`).Err())
+	}
+	for _, v := range views {
+		must(t, has(v, want{"flag": false}))
+	}
+}
+
+func TestAllocations(t *testing.T) {
+	fixture.SkipAllocs(t)
+	h := newThing(fields{"flag": optional(boolean), "l": optional(list, blocksOf(fields{"n": optional(integer)}))}, extent{})
+	var nested bool
+	h.CreateContext = crud(func(d data) error {
+		if n := testing.AllocsPerRun(100, func() {
+			_, _ = value.Get[bool](sdkv2.Config(d), "flag")
+			_, _ = value.Get[string](sdkv2.Plan(d), "other")
+			if nested {
+				_, _ = value.Get[int](sdkv2.Plan(d), "l.0.n")
+			}
+		}); n > 0 {
+			t.Errorf("%v allocations; under NewServer: %v", n, nested)
+		}
+		return h.send(d)
+	})
+	for _, server := range []tfprotov5.ProviderServer{h.provider.GRPCProvider(), h.server()} {
+		must(t, fixture.Must(sdktest.New(server, "")).Resource("test_thing").Apply("flag = true\nother = \"x\"\nl { n = 1000 }").Err())
+		nested = true
+	}
+}
+
+func TestNothingPanics(t *testing.T) {
+	for _, d := range []sdkv2.Data{nil, (data)(nil), (*schema.ResourceDiff)(nil), new(schema.ResourceData), new(schema.ResourceDiff)} {
+		for _, view := range []func(sdkv2.Data) value.Value{sdkv2.Config, sdkv2.Plan, sdkv2.State, sdkv2.Input} {
+			_, err := value.Get[string](view(d), "a.0")
+			fails(t, err, "a.0: ")
+		}
+		_, errChange := sdkv2.GetChange[bool](d, "a")
+		_, _, errSet := sdkv2.GetSetChange(d, "a")
+		fails(t, errChange, "a: ")
+		fails(t, errSet, "a: ")
+	}
+	fails(t, sdkv2.Set(nil, "a", 1), "a: ")
+	if _, err := sdkv2.NewServer(nil, sdkv2.Options{}); err == nil || sdkv2.Diagnostics(nil) != nil || sdkv2.FromCty(hcty.NilVal).Available() {
+		t.Error("a nil was taken for a value")
+	}
+	// The SDK cannot parse this state, and panics with the value.
+	d := flagThing().Data(&terraform.InstanceState{ID: "id", Attributes: map[string]string{"flag": "s3cret"}})
+	if _, err := value.Get[bool](sdkv2.Input(d), "flag"); err == nil || strings.Contains(err.Error(), "s3cret") {
+		t.Error(err)
+	}
+}
+
+func TestForkValuesKeepTheirMarks(t *testing.T) {
+	v := sdkv2.FromCty(hcty.ObjectVal(map[string]hcty.Value{"l": hcty.ListVal([]hcty.Value{hcty.StringVal("x").Mark("a").Mark("b")})}).Mark("c"))
+	wanted := cty.ObjectVal(map[string]cty.Value{"l": cty.ListVal([]cty.Value{cty.StringVal("x").Mark("a").Mark("b")})}).Mark("c")
+	if got := fixture.Must(v.Cty()); !got.RawEquals(wanted) || fixture.Must(value.Get[string](v, "l.0")) != value.Of("x") {
+		t.Errorf("got %#v", got)
+	}
+}
+
+// Input depends on two things that the SDK does not export.
+func TestAssumptionsAboutTheSDK(t *testing.T) {
+	f := fields{"s": optional(text, func(s *schema.Schema) {
+		s.DiffSuppressFunc = func(_, _, _ string, d data) bool {
+			if got := fixture.Must(value.Get[string](sdkv2.Input(d), "s")); d.Get("s") == "" || !got.IsNull() {
+				t.Errorf("the placeholder for an unknown has changed: d.Get has %q, and Input %v", d.Get("s"), got)
+			}
+			return false
+		}
+	})}
+	must(t, newThing(f, extent{}).resource().Plan(`s = unknown("x")`).Err())
+	type wrapper struct{ sdkv2.Data }
+	if !sdkv2.Input(&wrapper{schema.TestResourceDataRaw(t, fields{"s": optional(text)}, nil)}).Type().HasAttribute("s") {
+		t.Error("the schema was not found")
+	}
+}

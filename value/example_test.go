@@ -1,0 +1,53 @@
+package value_test
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/value"
+)
+
+func ExampleGet() {
+	v := value.FromCty(cty.ObjectVal(map[string]cty.Value{"advertise": cty.NullVal(cty.Bool)}))
+
+	fmt.Println(value.Get[bool](v, "advertise"))
+	_, err := value.Get[bool](v, "advertize")
+	fmt.Println(err)
+	// Output:
+	// null <nil>
+	// advertize: no such attribute "advertize"; did you mean "advertise"?
+}
+
+func ExampleValue_Read() {
+	v := value.FromCty(cty.ObjectVal(map[string]cty.Value{"rule": cty.ListVal([]cty.Value{
+		cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(443)}),
+		cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(70000)}),
+	})}))
+
+	err := v.Read(func(r *value.Reader) {
+		for rule := range r.Blocks("rule") {
+			fmt.Println(value.Field[uint16](rule, "port"))
+		}
+	})
+	fmt.Println(err)
+	// Output:
+	// 443
+	// null
+	// rule.1.port: out of range: does not fit in uint16
+}
+
+func ExampleChange() {
+	patch, _ := json.Marshal(struct {
+		Advertise value.Change[bool]   `json:"advertise,omitzero"`
+		MTU       value.Change[int]    `json:"mtu,omitzero"`
+		Banner    value.Change[string] `json:"banner,omitzero"`
+	}{
+		Advertise: value.Change[bool]{Old: value.Of(false), New: value.Null[bool]()},
+		MTU:       value.Change[int]{Old: value.Null[int](), New: value.Of(0)},
+		Banner:    value.Change[string]{Old: value.Of("hello"), New: value.Of("hello")},
+	})
+	fmt.Println(string(patch))
+	// Output: {"advertise":null,"mtu":0}
+}

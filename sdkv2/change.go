@@ -181,7 +181,8 @@ func hasChange(d Data, path string) (changed bool, err error) {
 	}
 	before, _ := c.view(stateSource).At(path)
 	after, _ := c.intent().At(path)
-	return len(g.hiddenChanges(after, before)) > 0 || !c.planning && loose.DifferInEmptyBlocks(after, before), nil
+	// A final plan also shows the set elements that d has lost sight of.
+	return len(g.hiddenChanges(after, before)) > 0 || !c.planning && loose.Hash(tree.WithoutUnknowns(after)) != loose.Hash(before), nil
 }
 
 func sdkHasChange(d Data, path string, segs []paths.Segment, s *shape.Shape, g *guide) bool {

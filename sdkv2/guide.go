@@ -212,11 +212,12 @@ func (g *guide) hiddenChanges(after, before tree.Value) (changed []*guide) {
 	return changed
 }
 
-// isHiddenInSet reports a change of nothing but empty blocks, in a set whose blocks
-// have no primitive for the SDK to see them by.
+// isHiddenInSet reports a change to or of nothing but empty blocks, in a set whose
+// blocks have no primitive for the SDK to see them by.
 func (g *guide) isHiddenInSet(after, before tree.Value) bool {
 	isPrimitive := func(s *shape.Shape) bool { return s.Kind.IsPrimitive() }
-	return !slices.ContainsFunc(after.Shape().Elem.Fields, isPrimitive) && loose.DifferInEmptyBlocks(after, before)
+	return !slices.ContainsFunc(after.Shape().Elem.Fields, isPrimitive) && (loose.DifferInEmptyBlocks(after, before) ||
+		after.Len() > 0 && after.Len() == before.Len() && loose.Weight(after) == 0 && loose.Weight(before) > 0)
 }
 
 // adopt takes null or zero from ref, where the SDK has put either in v.

@@ -204,8 +204,11 @@ func (r *refiner) isUnknown(at place) bool {
 }
 
 func (r *refiner) set(got tree.Value, at place) tree.Value {
-	at.ref = at.ref.Flat()
-	if at.ref.State() == tree.Known {
+	switch at.ref = at.ref.Flat(); {
+	case at.ref.State() != tree.Known:
+	case at.guide.holdsNullable() && !r.planning && at.ref.Len() > 0 && !at.guide.mayDifferFromConfig() && !r.isOverwritten() && r.written.Err() != nil:
+		got = at.ref // the server has planned or stored this set exactly
+	default:
 		got = r.withoutGhosts(got, at)
 	}
 	var elems []tree.Value

@@ -1,0 +1,56 @@
+// Command report runs the benchmarks and prints one table of the results.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+)
+
+func main() {
+	quick := flag.Bool("quick", false, "one short round, without the CLI")
+	docs := flag.String("docs", "", "the folder in which to rewrite benchmarks.md and benchmarks.svg")
+	only := flag.String("bench", ".", "the benchmarks to run, as for go test")
+	flag.Parse()
+	log.SetFlags(0)
+
+	rounds, flags := 6, []string{"-benchtime=200ms", "-bench=" + *only}
+	if *quick {
+		rounds, flags = 1, []string{"-benchtime=20ms", "-short", "-bench=" + *only}
+	}
+	var r results
+	// Whole rounds, and not -count, so that drift in the machine hits all sides alike.
+	for round := range rounds {
+		if err := r.measure(fmt.Sprintf("round %d of %d", round+1, rounds), flags); err != nil {
+			log.Fatal(err)
+		}
+	}
+	table := r.markdown(rounds)
+	fmt.Print(table)
+	if *docs != "" {
+		if err := rewrite(*docs, table, r.chart()); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+var generated = regexp.MustCompile(`(?s)<!-- results -->.*<!-- end of results -->`)
+
+func rewrite(dir, table, chart string) error {
+	path := filepath.Join(dir, "benchmarks.md")
+	page, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if !generated.Match(page) {
+		return fmt.Errorf("%s has no place marked for the results", path)
+	}
+	page = generated.ReplaceAllLiteral(page, []byte("<!-- results -->\n"+table+"<!-- end of results -->"))
+	if err := os.WriteFile(path, page, 0o644); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "benchmarks.svg"), []byte(chart), 0o644)
+}

@@ -1,0 +1,106 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/msgpack"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/types"
+)
+
+// An update changes the workload's mtu, and one of its rules.
+type update struct {
+	codec         *msgpack.Codec
+	before, after *tfprotov5.DynamicValue
+}
+
+func (w workload) update() update {
+	ty, e := w.schema().ImpliedType(), w.edge()
+	e.MTU, e.Rules[0].Port = 9000, 1
+	return update{must(msgpack.NewCodec(ty)), &tfprotov5.DynamicValue{MsgPack: encode(w.value())}, &tfprotov5.DynamicValue{MsgPack: encode(must(convert.From(e, ty)))}}
+}
+
+func (u update) answer(wire *tfprotov5.DynamicValue) any {
+	e := must(convert.To[edge](must(u.codec.Decode(wire.MsgPack))))
+	e.Rules = sorted(e.Rules).([]rule)
+	return e
+}
+
+func (u update) plan(b *testing.B, name string, server tfprotov5.ProviderServer, private string) side {
+	request := &tfprotov5.PlanResourceChangeRequest{TypeName: typeName, PriorState: u.before, ProposedNewState: u.after, Config: u.after, PriorPrivate: []byte(private)}
+	return timedAs(name, func() *tfprotov5.DynamicValue {
+		return must(server.PlanResourceChange(b.Context(), request)).PlannedState
+	}, u.answer)
+}
+
+func (u update) apply(b *testing.B, name string, server tfprotov5.ProviderServer, private string) side {
+	request := &tfprotov5.ApplyResourceChangeRequest{TypeName: typeName, PriorState: u.before, PlannedState: u.after, Config: u.after, PlannedPrivate: []byte(private)}
+	return timedAs(name, func() *tfprotov5.DynamicValue { return must(server.ApplyResourceChange(b.Context(), request)).NewState }, u.answer)
+}
+
+func BenchmarkNullableCall(b *testing.B) {
+	const private = `{"tfvalue.v1":{"exact":["advertise","mtu","rule.log"]}}`
+	for _, w := range []workload{small, {"set-100", largeSet.nesting, 100}} {
+		u, sdk := w.update(), sdkServer(w.resource())
+		server := extended(w.resource(), sdkv2.Extension{Nullable: []string{"advertise", "mtu", "rule.log"}})
+		compare(b, "plan-"+w.name, 1/1.05, u.plan(b, ours, server, private), u.plan(b, "SDK", sdk, "null"))
+		compare(b, "apply-"+w.name, 1/1.05, u.apply(b, ours, server, private), u.apply(b, "SDK", sdk, "null"))
+	}
+}
+
+// nativeServer has the rules as Native.
+func (w workload) nativeServer() tfprotov5.ProviderServer {
+	r := w.resource()
+	delete(r.Schema, "rule")
+	attribute := func(ty cty.Type) *types.Attribute { return &types.Attribute{Type: ty, Optional: true} }
+	return extended(r, sdkv2.Extension{Native: &types.Block{BlockTypes: map[string]*types.NestedBlock{"rule": {
+		Nesting: types.NestingSet, Block: types.Block{Attributes: map[string]*types.Attribute{
+			"name": attribute(cty.String), "prefix": attribute(cty.String), "port": attribute(cty.Number), "priority": attribute(cty.Number), "log": attribute(cty.Bool),
+		}},
+	}}}})
+}
+
+func BenchmarkNativePlanCall(b *testing.B) {
+	u := largeSet.update()
+	compare(b, largeSet.name, 50, u.plan(b, ours, largeSet.nativeServer(), ""), u.plan(b, "SDK", sdkServer(largeSet.resource()), ""))
+}
+
+func skipIfShort(b *testing.B) {
+	if testing.Short() {
+		b.Skip("it runs the CLI")
+	}
+}
+
+// The whole command, planning to create the 1,000 blocks.
+func BenchmarkNativeWholeCLIPlan(b *testing.B) {
+	skipIfShort(b)
+	plan := func(name string, server tfprotov5.ProviderServer) side {
+		r := tofutest.NewResource(b, server, "", typeName)
+		r.Configure(largeSet.hcl(), "")
+		return timedAs(name, func() string { return r.Must("plan", "-no-color") }, func(out string) any { return strings.Count(out, "+ rule {") })
+	}
+	compare(b, largeSet.name, noTarget, plan(ours, largeSet.nativeServer()), plan("SDK", sdkServer(largeSet.resource())))
+}
+
+// Each step changes an attribute. The CLI's provider is running already.
+func BenchmarkSdktestApplyStep(b *testing.B) {
+	skipIfShort(b)
+	server, body, steps := ourServer(small.resource()), small.hcl(), 0
+	next := func() string { steps++; return fmt.Sprintf("%sdescription = %d", body, steps) }
+	fake, real := instance(server), tofutest.NewResource(b, server, "", typeName)
+	mtu := func(step sdktest.Step) any { return get[int](step.State, "mtu") }
+	compare(b, small.name, 50,
+		timedAs(ours, func() sdktest.Step { return fake.Apply(next()) }, mtu),
+		timedAs("CLI", func() string {
+			real.Configure(next(), "")
+			return real.Must("apply", "-auto-approve")
+		}, func(string) any { return mtu(sdktest.Step{State: real.State()}) }))
+}

@@ -16,7 +16,7 @@ import (
 
 // toType converts v to constraint, whose form without optional markers is s.
 //
-// cty/convert decides every leaf, and all that needs unification. Containers are
+// cty/convert decides the leaves, and all that needs unification. Containers are
 // walked here, because cty finds one problem only, puts its path in prose, and
 // is quadratic in the length of a tuple.
 func toType(v cty.Value, constraint cty.Type, s *shape.Shape) (cty.Value, paths.Errors) {
@@ -27,6 +27,8 @@ func toType(v cty.Value, constraint cty.Type, s *shape.Shape) (cty.Value, paths.
 	case want == shape.Dynamic || s.Is(v.Type()):
 		return v, nil
 	case !v.IsKnown() || v.IsNull():
+	case want == shape.Number && have == shape.String:
+		return toNumber(v)
 	case want == shape.Object && have.IsMapping():
 		return toObject(v, constraint, s)
 	case want == shape.Tuple && have == shape.Tuple && v.Type().Length() == ty.Length():
@@ -59,8 +61,10 @@ func byCty(v cty.Value, constraint, ty cty.Type) (out cty.Value, errs paths.Erro
 			errs = fail()
 		}
 	}()
-	if err := checkNumber(v, want); err != nil {
-		return v, paths.Fail(err)
+	if bare, _ := v.Unmark(); want == shape.String && bare.Type() == cty.Number && bare.IsKnown() && !bare.IsNull() {
+		if err := number.CheckSize(bare.AsBigFloat()); err != nil { // cty would take minutes to write it out
+			return v, paths.Fail(err)
+		}
 	}
 	out, err := convert.Convert(v, constraint) // its text may quote the value
 	if err != nil {
@@ -75,20 +79,15 @@ func byCty(v cty.Value, constraint, ty cty.Type) (out cty.Value, errs paths.Erro
 	return out, nil
 }
 
-// checkNumber refuses the extreme exponents that cty would read as infinity, or
-// take minutes to write out.
-func checkNumber(v cty.Value, want shape.Kind) error {
-	if v, _ = v.Unmark(); !v.IsKnown() || v.IsNull() {
-		return nil
+// toNumber reads text as cty does, but refuses the extreme exponents that cty would
+// take for infinity.
+func toNumber(v cty.Value) (cty.Value, paths.Errors) {
+	v, marks := v.Unmark()
+	n, err := number.Parse(v.AsString())
+	if err != nil {
+		return v, paths.Fail(err)
 	}
-	if want == shape.String && v.Type() == cty.Number {
-		return number.CheckSize(v.AsBigFloat())
-	}
-	if want == shape.Number && v.Type() == cty.String {
-		_, err := number.Parse(v.AsString())
-		return err
-	}
-	return nil
+	return remark(cty.NumberVal(n.BigFloat().SetPrec(number.Precision)), marks), nil
 }
 
 func toObject(v cty.Value, constraint cty.Type, s *shape.Shape) (_ cty.Value, errs paths.Errors) {

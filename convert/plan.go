@@ -18,18 +18,20 @@ import (
 
 // A plan says how one Go type matches one shape.
 type plan struct {
-	op       op
-	goType   reflect.Type
-	shape    *shape.Shape
-	elem     *plan   // what a pointer, Optional or collection holds
-	fields   []field // of a struct; or by position, for a tuple or object
-	single   bool    // it is, or points to, the struct of a MaxItems: 1 block
-	mistakes paths.Errors
+	op        op
+	goType    reflect.Type
+	shape     *shape.Shape
+	elem      *plan   // what a pointer, Optional or collection holds
+	fields    []field // of a struct; or by position, for a tuple or object
+	single    bool    // it is, or points to, the struct of a MaxItems: 1 block
+	primitive bool    // it is, or points to, what a tree.Scalar fills
+	mistakes  paths.Errors
 }
 
 type field struct {
-	index []int // in the struct
-	attr  int   // in the shape
+	index []int  // in the struct
+	attr  int    // in the shape
+	path  string // of the attribute
 	*plan
 }
 
@@ -130,18 +132,18 @@ func (dir direction) compile(p *plan, depth int) {
 	switch p.op = wrapperOp(t); {
 	case p.op == opPointer || p.op == opOptional:
 		p.elem = dir.plan(wrapped(t), s, depth)
-		p.single, p.mistakes = p.elem.single, p.elem.mistakes
+		p.single, p.primitive, p.mistakes = p.elem.single, p.elem.primitive, p.elem.mistakes
 	case p.op == opInterface && dir == toGo:
 		p.op, p.mistakes = opMismatch, paths.Failf("%w: cannot read into %s; use value.Value", paths.ErrType, t)
 	case p.op != opMismatch:
 	case s.Kind == shape.Dynamic:
 		p.op = opDynamic
 	case s.Kind == shape.Number && numberOps[t] != opMismatch:
-		p.op = numberOps[t]
+		p.op, p.primitive = numberOps[t], true
 	case s.Kind == shape.String && dir.isText(t):
-		p.op = opText
+		p.op, p.primitive = opText, true
 	case s.Kind.IsPrimitive() && s.Kind == tree.KindFor(t.Kind()):
-		p.op = opScalar
+		p.op, p.primitive = opScalar, true
 	case t.Kind() == reflect.Struct && s.Kind == shape.Object:
 		p.op = opStruct
 		dir.compileStruct(p, depth)
@@ -182,7 +184,7 @@ func (dir direction) compileStruct(p *plan, depth int) {
 	}
 	for _, f := range tagged {
 		if attr, ok := p.shape.Find(tree.Normalize(f.Name)); ok {
-			p.addField(field{f.Index, attr, dir.plan(f.Type, p.shape.Fields[attr], depth)})
+			p.addField(field{f.Index, attr, paths.Format(p.shape.Step(attr)), dir.plan(f.Type, p.shape.Fields[attr], depth)})
 		} else {
 			p.mistakes = append(p.mistakes, p.shape.NoAttribute(f.Name))
 		}

@@ -31,35 +31,63 @@ func (p *plan) load(v tree.Value, dst reflect.Value) paths.Errors {
 		dst.Set(reflect.ValueOf(out))
 		return failIf(err)
 	}
-	if !v.IsFlat() && (p.single || p.op == opSlice || p.op == opMap) {
+	if p.primitive {
+		return p.loadAt(v, "", dst)
+	}
+	if p.single {
 		v = v.Flat()
 	}
-	switch state := v.State(); {
+	state := v.State()
+	switch {
 	case state == tree.Unavailable:
 		_, err := v.Scalar("")
 		return failIf(err)
-	case state == tree.Null, p.single && state == tree.Known && v.Len() == 0:
+	case p.single && state == tree.Known && v.Len() == 0:
 		return nil
-	case p.op == opPointer:
-		dst.Set(reflect.New(p.elem.goType))
-		return p.elem.load(v, dst.Elem())
-	case p.op == opOptional:
-		if *optionalState(dst) = state; state == tree.Unknown {
-			return nil
-		}
-		return p.elem.load(v, optionalValue(dst, p.elem.goType))
-	case state == tree.Unknown:
-		return paths.Failf("%w, and Go's %s cannot say so; use value.Optional", paths.ErrUnknown, p.goType)
 	}
-	switch p.op {
-	case opStruct:
-		return p.loadStruct(v, dst)
-	case opSlice, opMap, opSingle:
-		return p.loadElements(v, dst)
-	}
-	s, err := v.Scalar("")
+	p, dst, err := p.enter(state, dst)
 	switch {
-	case err != nil:
+	case p == nil:
+		return failIf(err)
+	case p.op == opStruct:
+		return p.loadStruct(v, dst)
+	case p.op == opSlice || p.op == opMap || p.op == opSingle:
+		return p.loadElements(v.Flat(), dst)
+	}
+	return p.load(v, dst)
+}
+
+// enter sets up the pointers and Optionals of dst for a value in the given state,
+// and returns where the value goes. The plan is nil if there is nothing more to do.
+func (p *plan) enter(state tree.State, dst reflect.Value) (*plan, reflect.Value, error) {
+	for ; state != tree.Null; p = p.elem {
+		switch {
+		case p.op == opPointer:
+			dst.Set(reflect.New(p.elem.goType))
+			dst = dst.Elem()
+		case p.op == opOptional:
+			if *optionalState(dst) = state; state == tree.Unknown {
+				return nil, dst, nil
+			}
+			dst = optionalValue(dst, p.elem.goType)
+		case state == tree.Unknown && p.op != opValue && p.op != opCty && p.op != opMismatch:
+			return nil, dst, fmt.Errorf("%w, and Go's %s cannot say so; use value.Optional", paths.ErrUnknown, p.goType)
+		default:
+			return p, dst, nil
+		}
+	}
+	return nil, dst, nil
+}
+
+// loadAt reads a primitive, without making a Value for it.
+func (p *plan) loadAt(v tree.Value, path string, dst reflect.Value) paths.Errors {
+	var s tree.Scalar
+	err := v.ReadScalar(path, &s)
+	if err == nil && (p.op != opScalar || s.State != tree.Known) {
+		p, dst, err = p.enter(s.State, dst)
+	}
+	switch {
+	case p == nil || err != nil:
 	case p.op == opScalar:
 		err = s.Store(dst)
 	default:
@@ -103,17 +131,21 @@ func (e *textError) Unwrap() []error { return []error{paths.ErrType, e.cause} }
 func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 	for i := range p.fields {
 		f := &p.fields[i]
-		var child tree.Value
-		if v.IsFlat() {
-			child = v.Child(f.attr)
-		} else {
-			child = v.Attr(p.shape.Names[f.attr])
-		}
+		target := dst.Field(f.index[0])
 		var below paths.Errors
-		if len(f.index) == 1 {
-			below = f.load(child, dst.Field(f.index[0]))
-		} else {
-			below = f.loadEmbedded(child, dst)
+		if len(f.index) > 1 {
+			target, below = embedded(target, f.index[1:])
+		}
+		switch {
+		case below != nil:
+		case v.IsFlat() && f.primitive:
+			below = f.loadAt(v.Child(f.attr), "", target)
+		case v.IsFlat():
+			below = f.load(v.Child(f.attr), target)
+		case f.primitive:
+			below = f.loadAt(v, f.path, target)
+		default:
+			below = f.load(v.Attr(p.shape.Names[f.attr]), target)
 		}
 		if below != nil {
 			errs.Add(p.shape.Step(f.attr), below)
@@ -122,17 +154,18 @@ func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 	return errs
 }
 
-func (f *field) loadEmbedded(v tree.Value, dst reflect.Value) paths.Errors {
-	for _, i := range f.index {
+// embedded is FieldByIndex that allocates the structs on the way.
+func embedded(dst reflect.Value, index []int) (reflect.Value, paths.Errors) {
+	for _, i := range index {
 		if dst.Kind() == reflect.Pointer && dst.IsNil() {
 			if !dst.CanSet() {
-				return paths.Failf("%w: cannot allocate the embedded %s, which is not exported", paths.ErrType, dst.Type())
+				return dst, paths.Failf("%w: cannot allocate the embedded %s, which is not exported", paths.ErrType, dst.Type())
 			}
 			dst.Set(reflect.New(dst.Type().Elem()))
 		}
 		dst = reflect.Indirect(dst).Field(i)
 	}
-	return f.load(v, dst)
+	return dst, nil
 }
 
 func (p *plan) loadElements(v tree.Value, dst reflect.Value) (errs paths.Errors) {

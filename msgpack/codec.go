@@ -29,7 +29,10 @@ import (
 )
 
 // A Codec reads and writes values of one type. It is safe for concurrent use.
-type Codec struct{ shape *shape.Shape }
+type Codec struct {
+	shape *shape.Shape
+	types typeCache
+}
 
 var (
 	errOpaque   = fmt.Errorf("%w: capsules and cty.NilType have no wire form", paths.ErrType)
@@ -43,7 +46,7 @@ func NewCodec(ty cty.Type) (*Codec, error) {
 	if err := checkEncodable(s, 0); err != nil {
 		return nil, paths.At(err)
 	}
-	return &Codec{s}, nil
+	return &Codec{shape: s}, nil
 }
 
 func checkEncodable(s *shape.Shape, depth int) error {
@@ -64,7 +67,7 @@ func (c *Codec) Decode(data []byte) (value.Value, error) {
 	case len(data) > math.MaxInt32:
 		return value.Value{}, paths.At(errTooLarge)
 	}
-	d := decoder{data: string(data), unclaimed: len(data)}
+	d := decoder{data: string(data), unclaimed: len(data), types: &c.types}
 	d.tree = tree.NewBuilder(d.data)
 	s, err := d.value(0, c.shape, 0)
 	if err == nil && d.pos < len(data) {

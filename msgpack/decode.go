@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
@@ -25,7 +26,7 @@ type decoder struct {
 	// Every child takes a byte at least. Counting claims against the input keeps
 	// nested ones from multiplying.
 	unclaimed int
-	types     map[string]*shape.Shape // of dynamic values, by their JSON
+	types     *typeCache
 }
 
 // value fills a slot, and returns the shape of the value: s, with what was
@@ -162,22 +163,36 @@ func (d *decoder) dynamic(slot, depth int) (*shape.Shape, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := d.data[start:d.pos]
-	s, ok := d.types[text]
-	if !ok {
-		if s, err = shape.ParseJSON(text); err != nil {
-			return nil, err
-		}
-		if s.Kind == shape.Dynamic { // no encoder does this, and it could go on for ever
-			return nil, errWrapper
-		}
-		if d.types == nil {
-			d.types = make(map[string]*shape.Shape)
-		}
-		d.types[text] = s
+	s, err := d.types.parse(d.data[start:d.pos])
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Kind == shape.Dynamic: // no encoder does this, and it could go on for ever
+		return nil, errWrapper
 	}
 	if err := checkEncodable(s, depth); err != nil {
 		return nil, err
 	}
 	return d.value(slot, s, depth)
+}
+
+// A typeCache remembers the types of a few recent dynamic values. A resource comes
+// with the same ones in its configuration, plan and state.
+type typeCache [16]atomic.Pointer[parsedType]
+
+type parsedType struct {
+	json  string
+	shape *shape.Shape
+}
+
+func (c *typeCache) parse(json string) (*shape.Shape, error) {
+	slot := &c[tree.HashText(json)%uint64(len(c))]
+	if t := slot.Load(); t != nil && t.json == json {
+		return t.shape, nil
+	}
+	s, err := shape.ParseJSON(json)
+	if err == nil {
+		slot.Store(&parsedType{strings.Clone(json), s}) // a part of the input would keep all of it
+	}
+	return s, err
 }

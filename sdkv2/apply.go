@@ -35,7 +35,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if failed {
 		unwritten = before
 	} else if !creating {
-		unwritten = rewrite{leaf: adopt}.apply(root, "", planned, before)
+		unwritten = rewrite{leaf: adopt}.apply(root, planned, before)
 	}
 	var unrecorded []*guide
 	resp.NewState = t.fromSDK(resp.NewState, func(state tree.Value) tree.Value {
@@ -44,7 +44,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 				return prior
 			}
 			return v
-		}}.apply(root, "", c.repair(state, unwritten), before)
+		}}.apply(root, c.repair(state, unwritten), before)
 		if !failed && !creating {
 			unrecorded = root.hiddenChanges(planned, state)
 		}

@@ -120,11 +120,11 @@ func (c *call) computes(g *guide) bool {
 // repair returns the SDK's new state with null and zero told apart: as Set wrote
 // them, or else as unwritten has them.
 func (c *call) repair(state, unwritten tree.Value) tree.Value {
-	w := rewrite{guess: true, leaf: func(g *guide, key string, v, ref tree.Value) tree.Value {
+	w := rewrite{guess: true, leaf: func(g *guide, v, ref tree.Value) tree.Value {
 		if ref.State() == tree.Null && c.computes(g) {
 			return v
 		}
-		return adopt(g, key, v, ref)
+		return adopt(g, v, ref)
 	}}
 	root := c.resource.guide()
 	return tree.Rebuild(state, func(i int, attr tree.Value) tree.Value {
@@ -136,7 +136,7 @@ func (c *call) repair(state, unwritten tree.Value) tree.Value {
 		if ref.Err() != nil && unwritten.State() == tree.Known {
 			ref = unwritten.Attr(g.name)
 		}
-		return w.apply(g, g.name, attr, ref)
+		return w.apply(g, attr, ref)
 	})
 }
 

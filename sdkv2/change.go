@@ -118,7 +118,7 @@ func subtract(d Data, path []paths.Segment, v, others tree.Value) (left []tree.V
 	return left
 }
 
-func inputAt(d Data, l level) tree.Value { return tree.Lazy(&input{d, callOf(d), l}) }
+func inputAt(d Data, l level) tree.Value { return tree.Lazy(newInput(d, l)) }
 
 func sides(d Data, path string) (before, after tree.Value, err error) {
 	if _, err = rootShape(d); err != nil {

@@ -84,14 +84,14 @@ func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.Gene
 		return resp, err
 	}
 	// The SDK leaves out every "". Its other reasons to leave a value out still hold.
-	keepEmpty := rewrite{guess: true, leaf: func(g *guide, key string, v, stored tree.Value) tree.Value {
+	keepEmpty := rewrite{guess: true, leaf: func(g *guide, v, stored tree.Value) tree.Value {
 		if s := g.schema; s.Type != schema.TypeString || !s.Optional || s.Deprecated != "" || len(s.ConflictsWith)+len(s.ExactlyOneOf)+len(s.RequiredWith) > 0 {
 			return v
 		}
-		return adopt(g, key, v, stored)
+		return adopt(g, v, stored)
 	}}
 	resp.Config = t.fromSDK(resp.Config,
-		func(config tree.Value) tree.Value { return keepEmpty.apply(r.guide(), "", config, state) },
+		func(config tree.Value) tree.Value { return keepEmpty.apply(r.guide(), config, state) },
 		func(n *native) tree.Value { return n.configurable(n.in(state)) })
 	resp.Diagnostics = append(resp.Diagnostics, t.diagnostics()...)
 	return resp, nil

@@ -88,8 +88,10 @@ func (r *resource) addNullable(root *guide, path string) error {
 		g.nullable, g.fixed = true, !r.isData && (fixed || g.schema.ForceNew)
 		r.nullables = append(r.nullables, g)
 	}
+	inSet := false
 	for above := g; above != nil; above = above.parent {
-		above.anyNullable, above.anyComputed = true, above.anyComputed || g.schema.Computed
+		inSet = inSet || above != g && above.schema != nil && above.schema.Type == schema.TypeSet
+		above.anyNullable, above.anyComputed, above.anySet = true, above.anyComputed || g.schema.Computed, above.anySet || inSet
 	}
 	return nil
 }

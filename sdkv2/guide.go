@@ -3,6 +3,7 @@ package sdkv2
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -28,6 +29,7 @@ type guide struct {
 	// These cover the attribute itself and all that is below it.
 	anyNullable    bool
 	anyComputed    bool // Nullable and Computed
+	anySet         bool // of blocks that hold a Nullable attribute
 	holdsWriteOnly bool
 }
 
@@ -52,14 +54,16 @@ func (g *guide) addWriteOnly(body map[string]*schema.Schema) {
 }
 
 func (g *guide) newChild(name string, s *schema.Schema) *guide {
-	return &guide{parent: g, name: name, path: join(g.path, name), schema: s}
+	return &guide{parent: g, name: name, path: strings.TrimPrefix(g.path+"."+name, "."), schema: s}
 }
 
-func join(key, step string) string {
-	if key == "" {
-		return step
+// key returns d.Get's key for g, in the blocks with the given indexes.
+func (g *guide) key(indexes []int) string {
+	last := len(indexes) - 1
+	if last < 0 {
+		return g.name
 	}
-	return key + "." + step
+	return g.parent.key(indexes[:last]) + "." + strconv.Itoa(indexes[last]) + "." + g.name
 }
 
 func (g *guide) child(name string) *guide {
@@ -114,26 +118,28 @@ func (g *guide) holdsNullable() bool { return g != nil && g.anyNullable }
 // A rewrite replaces the Nullable attributes of a value, each in the light of the
 // same attribute of a reference.
 type rewrite struct {
-	// leaf is given d.Get's key. ref is unavailable if the reference lacks the block.
-	leaf func(g *guide, key string, v, ref tree.Value) tree.Value
+	// ref is unavailable if the reference lacks the block.
+	leaf func(g *guide, v, ref tree.Value) tree.Value
 	// set, if there is one, replaces each set of blocks on the way to the leaves.
 	set func(g *guide, v, ref tree.Value) tree.Value
 	// guess pairs set elements that differ. It is for two accounts of one thing,
 	// and not for a value before and after a change.
 	guess bool
+	// indexes, if set, follows the position of each block on the way to the leaf.
+	indexes *[]int
 }
 
 // apply takes the value of g, or one of its blocks. It returns v itself if nothing
 // in it is replaced.
-func (w rewrite) apply(g *guide, key string, v, ref tree.Value) tree.Value {
-	if !g.holdsNullable() || v.Err() != nil {
+func (w rewrite) apply(g *guide, v, ref tree.Value) tree.Value {
+	if !g.holdsNullable() || w.leaf == nil && !g.anySet || v.Err() != nil {
 		return v
 	}
 	if v.Kind() == shape.Object {
-		return w.block(g, key, v, ref)
+		return w.block(g, v, ref)
 	}
 	if g.nullable && w.leaf != nil {
-		v = w.leaf(g, key, v, ref)
+		v = w.leaf(g, v, ref)
 	}
 	if w.set != nil && len(g.children) > 0 && v.Kind() == shape.Set && v.State() == tree.Known && ref.State() == tree.Known {
 		v = w.set(g, v, ref)
@@ -142,6 +148,15 @@ func (w rewrite) apply(g *guide, key string, v, ref tree.Value) tree.Value {
 	if len(g.children) == 0 || flat.Len() == 0 {
 		return v
 	}
+	if flat.Kind() == shape.List {
+		ref = ref.Flat()
+		return tree.Rebuild(v, func(i int, block tree.Value) tree.Value {
+			if i >= ref.Len() {
+				return w.element(g, i, block, tree.Value{})
+			}
+			return w.element(g, i, block, ref.Child(i))
+		})
+	}
 	pairs := loose.Align(flat, ref, w.guess)
 	blocks := make([]tree.Value, 0, len(pairs))
 	changed := false
@@ -149,7 +164,7 @@ func (w rewrite) apply(g *guide, key string, v, ref tree.Value) tree.Value {
 		if p.Match == loose.Merged || p.Match == loose.Twin && !w.guess {
 			continue
 		}
-		block := w.block(g, key+"."+strconv.Itoa(i), p.Value, p.Ref)
+		block := w.element(g, i, p.Value, p.Ref)
 		blocks, changed = append(blocks, block), changed || p.Match == loose.Twin || !tree.Identical(block, p.Value)
 	}
 	if !changed {
@@ -158,7 +173,17 @@ func (w rewrite) apply(g *guide, key string, v, ref tree.Value) tree.Value {
 	return tree.Compose(flat.Shape(), nil, blocks)
 }
 
-func (w rewrite) block(g *guide, key string, v, ref tree.Value) tree.Value {
+func (w rewrite) element(g *guide, i int, v, ref tree.Value) tree.Value {
+	if w.indexes == nil {
+		return w.block(g, v, ref)
+	}
+	*w.indexes = append(*w.indexes, i)
+	v = w.block(g, v, ref)
+	*w.indexes = (*w.indexes)[:len(*w.indexes)-1]
+	return v
+}
+
+func (w rewrite) block(g *guide, v, ref tree.Value) tree.Value {
 	flat := v.Flat()
 	if flat.State() != tree.Known {
 		return v
@@ -171,7 +196,7 @@ func (w rewrite) block(g *guide, key string, v, ref tree.Value) tree.Value {
 			refAttr = ref.Attr(child.name)
 		}
 		attr := flat.Child(i)
-		if replaced := w.apply(child, join(key, child.name), attr, refAttr); !tree.Identical(replaced, attr) {
+		if replaced := w.apply(child, attr, refAttr); !tree.Identical(replaced, attr) {
 			if attrs == nil {
 				attrs = flat.Children()
 			}
@@ -206,9 +231,9 @@ func (g *guide) hiddenChanges(after, before tree.Value) (changed []*guide) {
 		return v
 	}
 	rewrite{
-		leaf: func(g *guide, _ string, v, ref tree.Value) tree.Value { return note(g, v, g.isHidden(v, ref)) },
+		leaf: func(g *guide, v, ref tree.Value) tree.Value { return note(g, v, g.isHidden(v, ref)) },
 		set:  func(g *guide, v, ref tree.Value) tree.Value { return note(g, v, g.isHiddenInSet(v, ref)) },
-	}.apply(g, "", after, before)
+	}.apply(g, after, before)
 	return changed
 }
 
@@ -221,7 +246,7 @@ func (g *guide) isHiddenInSet(after, before tree.Value) bool {
 }
 
 // adopt takes null or zero from ref, where the SDK has put either in v.
-func adopt(_ *guide, _ string, v, ref tree.Value) tree.Value {
+func adopt(_ *guide, v, ref tree.Value) tree.Value {
 	if v.State() != ref.State() && loose.IsBlank(v) && loose.IsBlank(ref) {
 		return ref
 	}
@@ -231,7 +256,7 @@ func adopt(_ *guide, _ string, v, ref tree.Value) tree.Value {
 // withoutEmptyElements puts a zero in each set element whose attributes are all null.
 // The SDK, which would have stored one there, loses an element that has no value.
 func (g *guide) withoutEmptyElements(v tree.Value) tree.Value {
-	if !g.holdsNullable() || len(g.children) == 0 {
+	if g == nil || !g.anySet {
 		return v
 	}
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {

@@ -32,15 +32,24 @@ func Input(d Data) value.Value {
 	if isNil(d) {
 		return value.Value{}
 	}
-	return value.Value(tree.Lazy(&input{d: d, call: callOf(d)}))
+	return value.Value(tree.Lazy(newInput(d, current)))
 }
 
 // An input is the Source behind Input. d says what each value is; Terraform's raw
 // values only say what a zero stands for, and how to mend d's faults.
 type input struct {
-	d     Data
-	call  *call // nil without NewServer
-	level level
+	d      Data
+	call   *call // nil without NewServer
+	record *record
+	level  level
+}
+
+func newInput(d Data, l level) *input {
+	in := &input{d: d, record: recordOf(d), level: l}
+	if in.record != nil {
+		in.call = in.record.call
+	}
+	return in
 }
 
 // A level is one of the values that d has for a key.
@@ -75,17 +84,17 @@ func (in *input) read(key string) (got any, exists bool) {
 }
 
 func (in *input) view(src source) tree.Value {
-	if in.call != nil {
-		return in.call.view(src)
+	if in.record == nil {
+		in.record = recordOf(in.d)
 	}
-	return viewOf(in.d, src)
+	return in.record.view(in.d, src)
 }
 
 func (in *input) model() *model {
-	if in.call != nil {
-		return &in.call.resource.model
+	if in.record == nil {
+		in.record = ensureRecord(in.d)
 	}
-	return describe(in.d)
+	return in.record.describe(in.d)
 }
 
 func (in *input) planner() (planner, bool) {
@@ -103,13 +112,15 @@ func (in *input) basis() (v tree.Value, complete bool) {
 	if v = in.view(planSource); v.Err() == nil {
 		return v, !planning
 	}
-	if v = in.view(configSource); v.Err() == nil || planning {
-		return v, false
+	if !planning && in.isRefresh() {
+		return in.view(stateSource), true
 	}
-	if v = in.view(stateSource); v.State() != tree.Known {
-		return tree.Value{}, true
-	}
-	return v, true
+	return in.view(configSource), false
+}
+
+// isRefresh reports whether there is a prior state and no plan, as in a delete too.
+func (in *input) isRefresh() bool {
+	return in.view(planSource).Err() != nil && in.d.Id() != "" && in.view(stateSource).Err() == nil && !isNew(in.d)
 }
 
 func (in *input) Scalar(path string) (tree.Scalar, error) {
@@ -141,13 +152,18 @@ func (in *input) quickScalar(path string) (s tree.Scalar, ok bool) {
 	if s, ok = scalarFromSDK(got); !ok || s.State != tree.Known || s.Number != (number.Number{}) {
 		return s, ok && exists && s.State == tree.Known
 	}
+	// At the top level, "" is the only zero that d can fail to have.
+	p, planning := in.planner()
+	null := tree.Scalar{Kind: s.Kind, State: tree.Null}
+	if !exists && !nested && !planning && (s.Kind != shape.String || in.isRefresh()) {
+		return null, true
+	}
 	basis, complete := in.basis()
 	hasBasis := basis.Err() == nil
 	if !hasBasis {
 		basis = tree.NullOf(in.model().shape())
 	}
 	ref, err := basis.Scalar(path)
-	p, planning := in.planner()
 	switch {
 	case err != nil:
 		return s, false
@@ -156,11 +172,16 @@ func (in *input) quickScalar(path string) (s tree.Scalar, ok bool) {
 	case ref.State == tree.Known:
 		return s, ref == s && (exists || !planning)
 	case !exists:
-		ok = !planning || ref.State == tree.Null && !nested && p.NewValueKnown(path)
+		ok = !planning || ref.State == tree.Null && !nested && (!in.mayBeComputed(name) || p.NewValueKnown(path))
 	default: // inside a block, the SDK stores a zero for each null
 		ok = nested && complete && ref.State == tree.Null && isKnownBlock(basis, path[:strings.LastIndexByte(path, '.')])
 	}
-	return tree.Scalar{Kind: s.Kind, State: tree.Null}, ok
+	return null, ok
+}
+
+func (in *input) mayBeComputed(name string) bool {
+	s := in.model().schema[name]
+	return s == nil || s.Computed || hasDefault(s)
 }
 
 func isKnownBlock(v tree.Value, path string) bool {
@@ -236,10 +257,9 @@ func (at place) child(i int) place {
 	if at.key != "" && at.shape.Kind != shape.Set {
 		child.key = at.key + "." + step
 	}
-	if at.ref.State() == tree.Known {
-		if ref, err := at.ref.At(step); err == nil && (at.shape.Kind == shape.Object || ref.State() != tree.Null) {
-			child.ref = ref
-		}
+	// A null element is one that is not there.
+	if ref, err := at.ref.At(step); err == nil && at.ref.State() == tree.Known && (at.shape.Kind == shape.Object || ref.State() != tree.Null) {
+		child.ref = ref
 	}
 	return child
 }

@@ -20,8 +20,9 @@ type model struct {
 	guide  func() *guide
 }
 
-func describe(d Data) *model {
-	rec := ensureRecord(d)
+func describe(d Data) *model { return ensureRecord(d).describe(d) }
+
+func (rec *record) describe(d Data) *model {
 	if rec.call != nil {
 		return &rec.call.resource.model
 	}

@@ -114,7 +114,7 @@ func TestSetNewHolds(t *testing.T) {
 
 func TestSuppressedDiffsHold(t *testing.T) {
 	whenOff := func(s *schema.Schema) {
-		s.DiffSuppressFunc = func(_, _, _ string, d data) bool { return d.Get("other") == "off" }
+		s.DiffSuppressFunc = func(key, _, _ string, d data) bool { return d.Get("other") == "off" && d.Get(key) != nil }
 	}
 	f := fields{"flag": optional(boolean, whenOff), "s": optional(text, whenOff), "b": optional(list, whenOff, blocksOf(fields{"flag": optional(boolean)}))}
 	r := newThing(f, nullable("flag", "s", "b.flag")).resource()

@@ -80,11 +80,11 @@ func (p *planning) propose(ctx context.Context, sdkRequest *tfprotov5.PlanResour
 		return false
 	}
 	suppressor := suppressor{ctx: ctx, resource: p.translator.resource, request: sdkRequest}
-	p.proposal = rewrite{leaf: func(g *guide, key string, after, before tree.Value) tree.Value {
+	p.proposal = rewrite{indexes: &suppressor.indexes, leaf: func(g *guide, after, before tree.Value) tree.Value {
 		switch {
 		case !g.isHidden(after, before):
 			return after
-		case suppressor.suppresses(g, key, before, after):
+		case suppressor.suppresses(g, before, after):
 			p.held = append(p.held, g.path)
 		case g.fixed && !p.ledger.isExact(g.path):
 			p.hold(g.top(), g.path)
@@ -92,7 +92,7 @@ func (p *planning) propose(ctx context.Context, sdkRequest *tfprotov5.PlanResour
 			return after
 		}
 		return before
-	}}.apply(root, "", filled, p.state())
+	}}.apply(root, filled, p.state())
 	if tree.Identical(p.proposal, filled) {
 		return false
 	}
@@ -142,7 +142,7 @@ func (p *planning) planNative(n *native) tree.Value {
 // restore puts the proposal's nulls and zeros back into the SDK's plan.
 func (p *planning) restore(planned tree.Value) tree.Value {
 	root := p.guide()
-	planned = rewrite{guess: true, leaf: func(g *guide, key string, v, proposed tree.Value) tree.Value {
+	planned = rewrite{guess: true, leaf: func(g *guide, v, proposed tree.Value) tree.Value {
 		customized := p.customized[g.top()]
 		switch {
 		case customized && g.parent == root:
@@ -152,8 +152,8 @@ func (p *planning) restore(planned tree.Value) tree.Value {
 				return proposed // the SDK takes a configured "" or empty for one to compute
 			}
 		}
-		return adopt(g, key, v, proposed)
-	}}.apply(root, "", p.mendSets(planned), p.proposal)
+		return adopt(g, v, proposed)
+	}}.apply(root, p.mendSets(planned), p.proposal)
 	if p.isUpdate() {
 		for _, g := range root.hiddenChanges(planned, p.state()) {
 			if p.changes = true; g.fixed && p.ledger.isExact(g.path) {
@@ -175,7 +175,7 @@ func (p *planning) mendSets(planned tree.Value) tree.Value {
 			return proposed
 		}
 		return v
-	}}.apply(p.guide(), "", planned, p.proposal)
+	}}.apply(p.guide(), planned, p.proposal)
 	if tree.Identical(mended, planned) {
 		return planned
 	}
@@ -185,7 +185,7 @@ func (p *planning) mendSets(planned tree.Value) tree.Value {
 			return before
 		}
 		return v
-	}}.apply(p.guide(), "", mended, p.state())
+	}}.apply(p.guide(), mended, p.state())
 }
 
 func (p *planning) agreed() []string {
@@ -203,12 +203,12 @@ func (r *resource) exactPaths() []string {
 	return all
 }
 
-// readyForPairing fills in the defaults of the blocks that hold Nullable attributes,
+// readyForPairing fills in the defaults of the sets that hold Nullable attributes,
 // so that they match the SDK's, and refuses those that it would merge.
 func (r *resource) readyForPairing(config tree.Value) (tree.Value, error) {
 	var errs paths.Errors
 	config = tree.Rebuild(config, func(i int, v tree.Value) tree.Value {
-		if g := r.guide().child(config.Key(i)); g.holdsNullable() && len(g.children) > 0 {
+		if g := r.guide().child(config.Key(i)); g != nil && g.anySet {
 			v = withDefaults(v, g.schema, false)
 			errs.Add(paths.Attr(g.name), g.twins(v))
 		}
@@ -222,7 +222,7 @@ var errTwins = errors.New("two blocks differ only in that one leaves an argument
 
 // twins finds set elements that the SDK would merge, although they differ.
 func (g *guide) twins(v tree.Value) (errs paths.Errors) {
-	if !g.holdsNullable() || len(g.children) == 0 {
+	if !g.anySet {
 		return nil
 	}
 	seen := make(map[uint64]tree.Value)

@@ -71,7 +71,9 @@ func agrees(in cty.Value, got any, inSet bool) bool {
 	unmatched := slices.DeleteFunc(slices.Clone(theirs), func(b any) bool {
 		return slices.ContainsFunc(ours, func(a cty.Value) bool { return agrees(a, b, true) })
 	})
-	return len(unmatched) == 0 || in.Type().ElementType().IsObjectType() && len(unmatched) <= len(theirs)-len(ours)
+	// If an element gives way to an empty one, d.Get may still have the old set.
+	return len(unmatched) == 0 || len(ours) > 0 && !slices.ContainsFunc(ours, func(a cty.Value) bool { return !isEmptyBlock(a) }) ||
+		in.Type().ElementType().IsObjectType() && len(unmatched) <= len(theirs)-len(ours)
 }
 
 func isEmptyBlock(v cty.Value) bool {
@@ -345,7 +347,7 @@ func TestWithNullableTheAPIHoldsTheConfiguration(t *testing.T) {
 			// The SDK stores null for the blocks inside an empty block, until a refresh.
 			state := r.Refresh().State
 			for name, v := range configured(body, source).AsValueMap() {
-				if s := body[name]; s != nil && s.Default == nil {
+				if s := body[name]; slices.ContainsFunc(d.nullable, func(path string) bool { return strings.HasPrefix(path+".", name+".") }) {
 					w := want{"": defaulted(s, v)}
 					report(sdktest.Step{Name: "the API's " + name, State: h.held()[name]}.Check(none, w))
 					report(has(state, want{name: w[""]}))

@@ -124,29 +124,55 @@ func (r *refiner) refine(got tree.Value, at place) tree.Value {
 		return r.pending(got)
 	case !got.IsFlat():
 		return r.refine(got.Flat(), at)
-	case kind == shape.Object:
-		at.ref = at.ref.Flat()
+	case kind == shape.Object && got.State() == tree.Null:
 		attrs := make([]tree.Value, len(at.shape.Names))
-		for i, name := range at.shape.Names {
-			attrs[i] = r.refine(got.Attr(name), at.child(i))
+		for i := range attrs {
+			attrs[i] = r.refine(tree.NullOf(at.shape.Fields[i]), at.child(i))
 		}
 		return tree.Compose(at.shape, nil, attrs)
+	case kind == shape.Object:
+		return r.children(got, at)
 	case kind == shape.Set && loose.IsBlank(got):
 		if v := r.set(tree.ZeroOf(at.shape), at); v.Len() > 0 {
 			return v
 		}
 		return r.blank(at)
 	case loose.IsBlank(got):
-		return r.blank(at)
+		if v := r.blank(at); v.State() != got.State() {
+			return v
+		}
+		return got
 	case g.isEmptied(at.ref, got) && r.written.Err() != nil && !r.isOverwritten():
 		return at.ref
 	case kind == shape.List:
-		at.ref = at.ref.Flat()
-		return tree.Rebuild(got, func(i int, elem tree.Value) tree.Value { return r.refine(elem, at.child(i)) })
+		return r.children(got, at)
 	case kind == shape.Set:
 		return r.set(got, at)
 	}
 	return got
+}
+
+func (r *refiner) children(got tree.Value, at place) tree.Value {
+	irregular := at.guide != nil && (at.guide.holdsWriteOnly || at.guide.anyComputed)
+	return tree.Rebuild(got, func(i int, child tree.Value) tree.Value {
+		if !irregular && isPlain(child) {
+			return child
+		}
+		return r.refine(child, at.child(i))
+	})
+}
+
+// isPlain reports whether v has no set, and nothing that could stand for a null.
+func isPlain(v tree.Value) bool {
+	if !v.IsFlat() || v.State() != tree.Known || v.Kind() == shape.Set || loose.IsBlank(v) {
+		return false
+	}
+	for i := range v.Len() {
+		if !isPlain(v.Child(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 // blank decides whether a zero from d is a zero, null or unknown.
@@ -204,6 +230,9 @@ func (r *refiner) isUnknown(at place) bool {
 }
 
 func (r *refiner) set(got tree.Value, at place) tree.Value {
+	if got.Len() > 0 && got.Len() == size(at.ref) && at.guide == nil && !slices.ContainsFunc(got.Children(), func(v tree.Value) bool { return !isPlain(v) }) {
+		at.ref = tree.Value{} // it has nothing to add, and is costly to read
+	}
 	switch at.ref = at.ref.Flat(); {
 	case at.ref.State() != tree.Known:
 	case at.guide.holdsNullable() && !r.planning && at.ref.Len() > 0 && !at.guide.mayDifferFromConfig() && !r.isOverwritten() && r.written.Err() != nil:
@@ -224,10 +253,17 @@ func (r *refiner) set(got tree.Value, at place) tree.Value {
 	}
 	elems = r.withCollided(r.withEmptyBlocks(elems, at), at.ref)
 	if at.key != "" && r.level != prior && r.written.Err() != nil {
-		config, _ := r.view(configSource).At(at.key)
-		elems = r.withCollided(elems, withDefaults(config, at.schema, false))
+		if config, _ := r.view(configSource).At(at.key); size(config) > len(elems) {
+			elems = r.withCollided(elems, withDefaults(config, at.schema, false))
+		}
 	}
 	return tree.Compose(at.shape, nil, elems)
+}
+
+// size spares a raw set the sorting that cty does before iteration.
+func size(set tree.Value) int {
+	n, _ := set.Scalar("#")
+	return int(n.Bits)
 }
 
 func holdsNull(v tree.Value) bool {
@@ -279,7 +315,7 @@ func (r *refiner) withoutGhosts(got tree.Value, at place) tree.Value {
 // withCollided adds the elements of raw that the SDK dropped for having the
 // checksum of another element of raw.
 func (r *refiner) withCollided(elems []tree.Value, raw tree.Value) []tree.Value {
-	if n, err := raw.Scalar("#"); err != nil || int(n.Bits) <= len(elems) || r.written.Err() != nil && r.isOverwritten() {
+	if size(raw) <= len(elems) || r.written.Err() != nil && r.isOverwritten() {
 		return elems
 	}
 	have := make(map[uint64]bool, len(elems))

@@ -19,10 +19,12 @@ type suppressor struct {
 	ctx      context.Context
 	resource *resource
 	request  *tfprotov5.PlanResourceChangeRequest // as the SDK gets it
+	indexes  []int
 	data     *schema.ResourceData
 }
 
-func (s *suppressor) suppresses(g *guide, key string, before, after tree.Value) bool {
+func (s *suppressor) suppresses(g *guide, before, after tree.Value) bool {
+	key := g.key(s.indexes)
 	switch after.Kind() {
 	case shape.List, shape.Set:
 		key += ".#"

@@ -48,8 +48,10 @@ const (
 	stateSource
 )
 
-func viewOf(d Data, src source) tree.Value {
-	rec := recordOf(d)
+func viewOf(d Data, src source) tree.Value { return recordOf(d).view(d, src) }
+
+// view takes the record of d, which may be nil.
+func (rec *record) view(d Data, src source) tree.Value {
 	if rec != nil && rec.call != nil {
 		return rec.call.view(src)
 	}
@@ -64,7 +66,7 @@ func viewOf(d Data, src source) tree.Value {
 
 // isCreating tells a null prior state from one that was never filled in.
 func isCreating(d Data) bool {
-	if data, ok := d.(interface{ IsNewResource() bool }); ok && data.IsNewResource() {
+	if isNew(d) {
 		return true
 	}
 	if d.Id() != "" {
@@ -73,6 +75,11 @@ func isCreating(d Data) bool {
 	_, planning := d.(planner)
 	return viewOf(d, planSource).Err() == nil ||
 		planning && (d.GetRawState().Type() != hcty.NilType || !d.GetRawConfig().IsNull())
+}
+
+func isNew(d Data) bool {
+	data, ok := d.(interface{ IsNewResource() bool })
+	return ok && data.IsNewResource()
 }
 
 // A planner is the Data of CustomizeDiff.

@@ -28,8 +28,8 @@ func Get[T Scalar](v Value, path string) (Optional[T], error) {
 }
 
 func get[T Scalar](v tree.Value, path string) (Optional[T], error) {
-	s, err := v.Scalar(path)
-	if err != nil {
+	var s tree.Scalar
+	if err := v.ReadScalar(path, &s); err != nil {
 		return Null[T](), err
 	}
 	var out T

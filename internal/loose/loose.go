@@ -14,14 +14,10 @@ import (
 
 // IsBlank reports whether v is null, false, 0, "" or an empty collection.
 func IsBlank(v tree.Value) bool {
-	s, err := v.Scalar("")
-	switch {
-	case err != nil || s.State != tree.Known:
-		return err == nil && s.State == tree.Null
-	case s.Kind.IsPrimitive():
-		return s.Number == number.Number{}
+	if v = v.Flat(); v.State() != tree.Known {
+		return v.State() == tree.Null
 	}
-	return s.Kind != shape.Object && v.Flat().Len() == 0
+	return v.IsZero()
 }
 
 // Hash returns a seeded 64-bit hash that loosely equal values share. It is 0 for

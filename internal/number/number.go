@@ -12,8 +12,8 @@ import (
 	"github.com/tfvalue/tfvalue/internal/paths"
 )
 
-// precision is the number of bits that cty gives a number parsed from text.
-const precision = 512
+// Precision is the number of bits that cty gives a number parsed from text.
+const Precision = 512
 
 // A Form says which field of a Number holds it. The first three are the wire's,
 // and each number has just one of them.
@@ -89,7 +89,7 @@ func (n Number) Canonical() (Number, error) {
 		return Number{}, err
 	}
 	digits := -1
-	if n.Big.IsInt() && (n.Big.Prec() != precision || n.Big.MantExp(nil) <= precision) {
+	if n.Big.IsInt() && (n.Big.Prec() != Precision || n.Big.MantExp(nil) <= Precision) {
 		digits = 0 // the shortest text of a narrow whole number is another number
 	}
 	text := n.Big.Text('f', digits)
@@ -184,7 +184,7 @@ func (n Number) BigFloat() *big.Float {
 	case Float:
 		return big.NewFloat(n.Nearest())
 	case Decimal:
-		f, _, _ := big.ParseFloat(n.Text, 10, precision, big.ToNearestEven) // Text is well formed
+		f, _, _ := big.ParseFloat(n.Text, 10, Precision, big.ToNearestEven) // Text is well formed
 		return f
 	}
 	return new(big.Float).Copy(n.Big)

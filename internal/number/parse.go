@@ -52,7 +52,7 @@ func Parse(text string) (Number, error) {
 			return Number{}, errSize
 		}
 	}
-	f, _, err := big.ParseFloat(text, 10, precision, big.ToNearestEven)
+	f, _, err := big.ParseFloat(text, 10, Precision, big.ToNearestEven)
 	if err != nil {
 		return Number{}, errSyntax
 	}

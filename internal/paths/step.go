@@ -36,6 +36,9 @@ func Index(i int) Step { return Step{kind: indexStep, index: i} }
 // Format writes steps in the notation that Next reads, with * for an element
 // of a set.
 func Format(steps ...Step) string {
+	if len(steps) == 1 && isBare(steps[0].name) {
+		return steps[0].name
+	}
 	var b strings.Builder
 	for i, s := range steps {
 		text := s.name

@@ -79,7 +79,7 @@ func (b *Builder) Bits(at int, form number.Form, bits uint64) {
 
 // Span fills a slot with the string text[start:end], in NFC.
 func (b *Builder) Span(at, start, end int) {
-	if s := b.tree.text[start:end]; !isASCII(s) {
+	if s := b.tree.text[start:end]; !isStable(s) {
 		if normal := Normalize(s); normal != s {
 			b.hold(at, textTag, normal)
 			return

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -38,6 +39,8 @@ type Dialect[V CtyValue[V, T], T shape.CtyType[T]] struct {
 	String func(string) V
 	Int    func(int64) V
 	Unmark func(V) (V, cty.ValueMarks)
+
+	indexes [32]atomic.Pointer[V] // the keys of the first list elements
 }
 
 // Zclconf reads the values of github.com/zclconf/go-cty.
@@ -92,15 +95,13 @@ func (d *Dialect[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V, _ 
 
 func (d *Dialect[V, T]) child(v V, seg paths.Segment) (V, bool) {
 	ty := v.Type()
-	switch kind := d.Types.Kind(ty); {
-	case kind == shape.Object:
-		_, ok := ty.AttributeTypes()[seg.Text]
-		if !ok {
-			_, ok = ty.AttributeTypes()[Normalize(seg.Text)]
-		}
-		if ok {
+	if ty.IsObjectType() {
+		if _, ok := ty.AttributeTypes()[Normalize(seg.Text)]; ok {
 			return v.GetAttr(seg.Text), true
 		}
+		return v, false
+	}
+	switch kind := d.Types.Kind(ty); {
 	case kind.IsContainer() && seg.IsCount():
 		return d.Int(int64(v.LengthInt())), true
 	case kind == shape.Map:
@@ -109,10 +110,20 @@ func (d *Dialect[V, T]) child(v V, seg paths.Segment) (V, bool) {
 		}
 	case kind == shape.List || kind == shape.Tuple:
 		if i, ok := seg.Index(); ok && i < v.LengthInt() {
-			return v.Index(d.Int(int64(i))), true
+			return v.Index(d.index(i)), true
 		}
 	}
 	return v, false
+}
+
+func (d *Dialect[V, T]) index(i int) V {
+	if i >= len(d.indexes) {
+		return d.Int(int64(i))
+	}
+	if d.indexes[i].Load() == nil {
+		d.indexes[i].Store(new(d.Int(int64(i))))
+	}
+	return *d.indexes[i].Load()
 }
 
 // beyond follows the part of path that descend left.

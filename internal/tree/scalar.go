@@ -3,8 +3,6 @@ package tree
 import (
 	"reflect"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -36,17 +34,25 @@ func BoolScalar(b bool) Scalar {
 // Scalar reads the value at path without building a Value for it. Its error has
 // no path yet: see Locate.
 func (v Value) Scalar(path string) (s Scalar, err error) {
+	err = v.ReadScalar(path, &s)
+	return s, err
+}
+
+// ReadScalar is Scalar for the hottest paths, where copying the result shows. s
+// must be zero.
+func (v Value) ReadScalar(path string, s *Scalar) (err error) {
 	if path != "" && v.node != nil {
 		if v, path, err = v.walk(path, 0); err != nil {
-			return Scalar{}, err
+			return err
 		}
 	}
 	n := v.node
 	if n == nil {
 		if src, ok := v.src.(Source); ok {
-			return src.Scalar(path)
+			*s, err = src.Scalar(path)
+			return err
 		}
-		return Scalar{}, v.Err()
+		return v.Err()
 	}
 	s.Kind, s.State, s.Form = v.shape.Kind, n.state(), n.form
 	switch n.tag {
@@ -55,7 +61,7 @@ func (v Value) Scalar(path string) (s Scalar, err error) {
 	case textTag:
 		s.Text = v.Text()
 	}
-	return s, nil
+	return nil
 }
 
 // KindFor returns the kind that a Go bool, string or number reads, or Invalid.
@@ -122,24 +128,4 @@ func ScalarOf(src reflect.Value) (Scalar, error) {
 	}
 	n, err := number.FromFloat(src.Float())
 	return NumberScalar(n), err
-}
-
-// Normalize returns s in NFC, as all of Terraform's text is.
-func Normalize(s string) string {
-	if isASCII(s) {
-		return s
-	}
-	return norm.NFC.String(s)
-}
-
-func isASCII(s string) bool {
-	var seen uint64
-	for ; len(s) >= 8; s = s[8:] {
-		seen |= uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	}
-	for i := range len(s) {
-		seen |= uint64(s[i])
-	}
-	return seen&0x8080808080808080 == 0
 }

@@ -2,6 +2,8 @@ package tree
 
 import (
 	"fmt"
+	"math/bits"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,14 +15,22 @@ import (
 
 // Cty returns v as a cty value.
 func (v Value) Cty() (cty.Value, error) {
-	var c ctyMaker
+	c := ctyMakers.Get().(*ctyMaker)
+	defer c.release()
 	return c.value(v)
 }
 
 // A ctyMaker reuses its buffers, since cty's constructors copy what they get.
 type ctyMaker struct {
 	stack []cty.Value
-	attrs map[string]cty.Value
+	attrs [32]map[string]cty.Value // by size
+}
+
+var ctyMakers = sync.Pool{New: func() any { return new(ctyMaker) }}
+
+func (c *ctyMaker) release() {
+	c.stack = c.stack[:0]
+	ctyMakers.Put(c)
 }
 
 // cty's numbers are immutable, so the common ones can be shared.
@@ -94,14 +104,15 @@ func (c *ctyMaker) container(s *shape.Shape, keys []string, children []cty.Value
 
 func (c *ctyMaker) byName(names []string, children []cty.Value) map[string]cty.Value {
 	// Clearing a map, and ranging over it, cost what it once held.
-	if c.attrs == nil || len(c.attrs) > max(8, 2*len(names)) {
-		c.attrs = make(map[string]cty.Value, len(names))
+	attrs := &c.attrs[bits.Len(uint(len(names))/8)]
+	if *attrs == nil {
+		*attrs = make(map[string]cty.Value, len(names))
 	}
-	clear(c.attrs)
+	clear(*attrs)
 	for i, name := range names {
-		c.attrs[name] = children[i]
+		(*attrs)[name] = children[i]
 	}
-	return c.attrs
+	return *attrs
 }
 
 // EmptyCty returns the empty list, set or map of type ty.

@@ -228,6 +228,14 @@ func (v Value) Step(i int) paths.Step {
 	return v.shape.Step(i)
 }
 
+// IsZero reports whether a known value is false, 0, "" or an empty collection.
+func (v Value) IsZero() bool {
+	if v.node.tag == bitsTag {
+		return v.node.x == 0
+	}
+	return v.node.n == 0 && v.shape.Kind != shape.Object
+}
+
 // Bool returns a known bool.
 func (v Value) Bool() bool { return v.node.x != 0 }
 

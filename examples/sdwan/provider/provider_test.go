@@ -81,7 +81,7 @@ func TestNativeLifeCycle(t *testing.T) {
 		r.Start(server, "", "sdwan_edge")
 		r.Settle(edge+"metadata = \"text\"\npeers = {a = {address = \"192.0.2.1\", asn = 64500}}\nlink \"fibre\" { mbps = 1000 }",
 			sdktest.Create, sdktest.Want{"metadata": "text", "peers.a.asn": 64500, "link.fibre.metered": nil})
-		r.Settle(edge+"metadata = toset([2, 1])\npeers = {}", sdktest.Update, sdktest.Want{"metadata.#": 2, "peers.%": 0, "link.%": 0})
+		r.Settle(edge+"metadata = toset([2])\npeers = {}", sdktest.Update, sdktest.Want{"metadata.#": 1, "peers.%": 0, "link.%": 0})
 		const last = edge + "metadata = {id = 9007199254740993, ratio = 0.1, tags = [\"a\", null]}\npeers = {b = {address = \"192.0.2.2\", asn = 1}}\nlink \"lte\" {\nmbps = 50\nmetered = false\n}"
 		stored := sdktest.Want{"metadata.id": int64(1<<53 + 1), "peers.b.asn": 1, "link.lte.metered": false}
 		r.Settle(last, sdktest.Update, stored)

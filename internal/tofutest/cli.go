@@ -14,7 +14,7 @@ import (
 // A CLI runs commands in a folder of its own, with no network.
 type CLI struct {
 	t    testing.TB
-	path string
+	Path string
 	Dir  string
 	Env  []string
 }
@@ -30,7 +30,7 @@ func NewCLI(t testing.TB, config string) *CLI {
 	if err != nil {
 		t.Skip("neither tofu nor terraform is on PATH")
 	}
-	c := &CLI{t: t, path: path, Dir: t.TempDir()}
+	c := &CLI{t: t, Path: path, Dir: t.TempDir()}
 	for _, entry := range os.Environ() {
 		if !strings.HasPrefix(entry, "TF_") {
 			c.Env = append(c.Env, entry)
@@ -54,7 +54,7 @@ func (c *CLI) Write(name, content string) string {
 func (c *CLI) Run(args ...string) (stdout, stderr string, code int) {
 	c.t.Helper()
 	var out, errOut bytes.Buffer
-	cmd := exec.CommandContext(c.t.Context(), c.path, args...)
+	cmd := exec.CommandContext(c.t.Context(), c.Path, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, &out, &errOut
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		c.t.Fatal(err)

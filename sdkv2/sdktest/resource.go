@@ -213,7 +213,8 @@ func (s *session) planChange(c config, config, prior tree.Value) (Action, tree.V
 	resp := call(s.work, s.server.PlanResourceChange, req)
 	s.report(resp.Diagnostics)
 	planned := s.decode(resp.PlannedState)
-	if resp.UnsafeToUseLegacyTypeSystem { // its defaults may undo ignore_changes
+	//lint:ignore SA1019 Terraform reads it too: the defaults of such a provider may undo ignore_changes
+	if resp.UnsafeToUseLegacyTypeSystem {
 		planned = c.ignoring(planned, prior)
 	}
 	return actionOf(prior, planned, resp.RequiresReplace), planned, resp

@@ -1,0 +1,103 @@
+package doctest
+
+import (
+	"context"
+	"errors"
+	"log"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
+
+	"github.com/tfvalue/tfvalue/examples/sdwan/api"
+	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+func updateBefore(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+	edge := api.Edge{Name: d.Get("name").(string)}
+	edge.Advertise = new(d.Get("advertise").(bool))
+	if err := meta.(*api.Client).PutEdge(edge); err != nil {
+		return diag.FromErr(err)
+	}
+	return diag.FromErr(d.Set("advertise", edge.Advertise))
+}
+
+func updateAfter(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+	var edge api.Edge
+	err := sdkv2.Input(d).Read(func(r *value.Reader) {
+		edge.Name = r.String("name").OrZero()
+		edge.Advertise = r.Bool("advertise").Ptr() // nil: inherit from the profile
+	})
+	if err != nil {
+		return sdkv2.Diagnostics(err)
+	}
+	if err := meta.(*api.Client).PutEdge(edge); err != nil {
+		return diag.FromErr(err)
+	}
+	return sdkv2.Diagnostics(sdkv2.Set(d, "advertise", edge.Advertise)) // nil stores null
+}
+
+func providerWith(fields map[string]*schema.Schema, update schema.UpdateContextFunc) *schema.Provider {
+	p := &schema.Provider{ResourcesMap: map[string]*schema.Resource{"sdwan_edge": {
+		Schema: fields,
+		CreateContext: func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+			d.SetId("id")
+			return update(ctx, d, meta)
+		},
+		ReadContext: schema.NoopContext, UpdateContext: update, DeleteContext: schema.NoopContext,
+	}}}
+	client := new(api.Client)
+	p.SetMeta(fixture.Must(client, client.PutProfile(api.Profile{})))
+	return p
+}
+
+func Provider() *schema.Provider {
+	return providerWith(map[string]*schema.Schema{
+		"name": {Type: schema.TypeString, Optional: true}, "advertise": {Type: schema.TypeBool, Optional: true},
+	}, updateAfter)
+}
+
+// The README's main can only be compiled here. The example's is run.
+var _ = func() {
+	server, err := sdkv2.NewServer(Provider(), sdkv2.Options{Resources: map[string]sdkv2.Extension{
+		"sdwan_edge": {Nullable: []string{"advertise"}},
+	}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	plugin.Serve(&plugin.ServeOpts{GRPCProviderFunc: func() tfprotov5.ProviderServer { return server }})
+}
+
+func withNullable(p *schema.Provider, paths ...string) tfprotov5.ProviderServer {
+	return fixture.Must(sdkv2.NewServer(p, sdkv2.Options{Resources: map[string]sdkv2.Extension{"sdwan_edge": {Nullable: paths}}}))
+}
+
+func TestBeforeIsWrong(t *testing.T) {
+	before := providerWith(Provider().ResourcesMap["sdwan_edge"].Schema, updateBefore)
+	if fixture.Must(sdktest.New(before.GRPCProvider(), "")).CheckTriState("sdwan_edge", "advertise", `advertise = var.value`, true) == nil {
+		t.Error("all six changes work")
+	}
+}
+
+func TestAfterIsRight(t *testing.T) {
+	server := withNullable(Provider(), "advertise")
+	p, err := sdktest.New(server, "") // the body of the provider block
+	if err != nil {
+		t.Fatal(err)
+	}
+	edge := p.Resource("sdwan_edge")
+	err = errors.Join(
+		edge.Apply(`advertise = false`).Check(sdktest.Create, sdktest.Want{"advertise": false}),
+		edge.Apply(``).Check(sdktest.Update, sdktest.Want{"advertise": nil}),
+		edge.Plan(``).Check(sdktest.None, nil),
+		p.CheckTriState("sdwan_edge", "advertise", `advertise = var.value`, true),
+	)
+	if err != nil {
+		t.Error(err)
+	}
+}

@@ -8,15 +8,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/internal/conform"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/types"
 )
 
-var (
-	errNoSchema = errors.New("the schema is nil")
-	errRequired = errors.New("the attribute is required")
-)
+var errNoSchema = errors.New("the schema is nil")
 
 // CoerceValue returns v as a value of the schema's implied type.
 //
@@ -51,33 +49,6 @@ type coercer struct {
 	spare map[*types.Schema]map[string]cty.Value
 }
 
-func kindOf(v cty.Value) shape.Kind { return shape.Zclconf.Kind(v.Type()) }
-
-func wrongKind(want shape.Kind, v cty.Value) paths.Errors {
-	return paths.Fail(paths.WrongType(want, kindOf(v)))
-}
-
-// absent returns the null or unknown of type ty that stands for v, if v is one.
-func absent(v cty.Value, ty cty.Type) (cty.Value, bool) {
-	switch {
-	case v.IsKnown() && !v.IsNull():
-		return v, false
-	case v.Type().Equals(ty):
-		return v, true // with its refinements
-	case v.IsNull():
-		return cty.NullVal(ty).WithSameMarks(v), true
-	}
-	_, marks := v.UnmarkDeep()
-	return cty.UnknownVal(ty).WithMarks(marks), true
-}
-
-func remark(v cty.Value, marks cty.ValueMarks) cty.Value {
-	if len(marks) == 0 {
-		return v
-	}
-	return v.WithMarks(marks)
-}
-
 func (c *coercer) body(s *types.Schema, want *shape.Shape, v cty.Value) (_ cty.Value, errs paths.Errors) {
 	// Blocks with a dynamic attribute can hide anything behind their type.
 	if !want.Open && want.Is(v.Type()) {
@@ -86,11 +57,11 @@ func (c *coercer) body(s *types.Schema, want *shape.Shape, v cty.Value) (_ cty.V
 	if v.Type() == cty.NilType {
 		return v, paths.Fail(paths.ErrUnavailable)
 	}
-	if out, ok := absent(v, s.ImpliedType()); ok {
+	if out, ok := conform.Absent(v, s.ImpliedType()); ok {
 		return out, nil
 	}
 	if !v.Type().IsObjectType() {
-		return v, wrongKind(shape.Object, v)
+		return v, conform.WrongKind(shape.Object, v)
 	}
 	v, marks := v.Unmark()
 	given, found, i := v.Type().AttributeTypes(), 0, 0
@@ -101,7 +72,7 @@ func (c *coercer) body(s *types.Schema, want *shape.Shape, v cty.Value) (_ cty.V
 			found++
 			attrs[m.Name], below = c.member(&m, want.Fields[i], v.GetAttr(m.Name))
 		} else if attrs[m.Name] = m.EmptyValue(); m.Required && !m.IsBlock {
-			below = paths.Fail(errRequired)
+			below = paths.Fail(conform.ErrRequired)
 		}
 		errs.Add(paths.Attr(m.Name), below)
 		i++
@@ -116,7 +87,7 @@ func (c *coercer) body(s *types.Schema, want *shape.Shape, v cty.Value) (_ cty.V
 	if errs != nil {
 		return v, errs
 	}
-	return remark(cty.ObjectVal(attrs), marks), nil
+	return conform.Remark(cty.ObjectVal(attrs), marks), nil
 }
 
 // scratch returns a map for the members of s. A schema never contains itself, so
@@ -135,7 +106,7 @@ func (c *coercer) scratch(s *types.Schema, size int) map[string]cty.Value {
 func (c *coercer) member(m *types.Member, want *shape.Shape, v cty.Value) (cty.Value, paths.Errors) {
 	switch {
 	case !m.IsBlock:
-		return toType(v, m.Constraint, want)
+		return conform.To(v, m.Constraint, want)
 	case m.Nesting == types.NestingSingle || m.Nesting == types.NestingGroup:
 		return c.body(m.Body, want, v)
 	case v.Type() == cty.NilType:
@@ -143,17 +114,17 @@ func (c *coercer) member(m *types.Member, want *shape.Shape, v cty.Value) (cty.V
 	case want.Is(v.Type()):
 		return v, nil
 	}
-	if out, ok := absent(v, m.Type); ok {
+	if out, ok := conform.Absent(v, m.Type); ok {
 		return out, nil
 	}
-	kind, body, elemShape := blockKind(m, kindOf(v)), m.Body, want.Elem
+	kind, body, elemShape := blockKind(m, conform.KindOf(v)), m.Body, want.Elem
 	if elemShape == nil {
 		elemShape = shape.Of(body.ImpliedType())
 	}
-	if !kindOf(v).IsContainer() || kind.IsMapping() && !kindOf(v).IsMapping() {
-		return v, wrongKind(blockKind(m, shape.List), v)
+	if !conform.KindOf(v).IsContainer() || kind.IsMapping() && !conform.KindOf(v).IsMapping() {
+		return v, conform.WrongKind(blockKind(m, shape.List), v)
 	}
-	return mapElements(v, kind, m.Type, func(_ int, elem cty.Value) (cty.Value, paths.Errors) {
+	return conform.Elements(v, kind, m.Type, func(_ int, elem cty.Value) (cty.Value, paths.Errors) {
 		return c.body(body, elemShape, elem)
 	})
 }

@@ -183,3 +183,29 @@ func ExampleCoerceValue() {
 	// port: the attribute is required
 	// prot: no such attribute "prot"; did you mean "port"?
 }
+
+func TestDynamicElements(t *testing.T) {
+	attribute := func(ty cty.Type, v cty.Value) (cty.Value, error) {
+		return coerce.CoerceValue(fixture.Must(types.Compile(&types.Block{Attributes: attributes{"x": {Type: ty, Optional: true}}})), cty.ObjectVal(attrs{"x": v}))
+	}
+	dynamic, null := cty.DynamicPseudoType, cty.NullVal(cty.String).Mark("m")
+	for _, c := range []struct {
+		ty cty.Type
+		in cty.Value
+	}{
+		{cty.List(cty.List(dynamic)), cty.TupleVal(elems{cty.EmptyTupleVal, cty.TupleVal(elems{null})})},
+		{cty.Set(dynamic), cty.TupleVal(elems{cty.NullVal(dynamic), null})},
+	} {
+		if got, err := attribute(c.ty, c.in); err != nil || !got.HasMarkDeep("m") {
+			t.Errorf("got %#v, %v", got, err)
+		}
+	}
+	for _, ty := range []cty.Type{cty.List(dynamic), cty.Set(cty.Number)} {
+		if _, err := attribute(ty, eval(`[1e-10000000, "1"]`)); !strings.Contains(fmt.Sprint(err), "out of range") {
+			t.Errorf("%#v: got %v", ty, err)
+		}
+	}
+	if _, err := attribute(cty.Map(cty.Number), eval(`{s3cret = "x"}`).Mark("m")); !strings.HasPrefix(fmt.Sprint(err), "x.*: ") {
+		t.Error(err)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/internal/conform"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -131,7 +132,7 @@ func (d *decoder) body(l *layout, body hcl.Body) cty.Value {
 	}
 	v := cty.ObjectVal(attrs)
 	if marked, ok := body.(hcldec.MarkedBody); ok {
-		return remark(v, marked.BodyValueMarks())
+		return conform.Remark(v, marked.BodyValueMarks())
 	}
 	return v
 }
@@ -144,7 +145,7 @@ func offset(d *hcl.Diagnostic) int {
 }
 
 func (d *decoder) convert(m *types.Member, s *shape.Shape, v cty.Value, at hcl.Range) cty.Value {
-	v, errs := toType(v, m.Constraint, s)
+	v, errs := conform.To(v, m.Constraint, s)
 	for _, err := range errs {
 		d.fail(at, "Incorrect attribute value type", "Inappropriate value for %s.", paths.At(err, paths.Attr(m.Name)))
 	}
@@ -198,7 +199,7 @@ func (d *decoder) blocks(m *types.Member, asBlocks bool, blocks hcl.Blocks, miss
 	if m.Nesting == types.NestingMap {
 		keys, elems = d.byLabel(blocks, elems)
 	}
-	v, err := gather(blockKind(m, shape.Tuple), m.Type, keys, elems)
+	v, err := conform.Gather(blockKind(m, shape.Tuple), m.Type, keys, elems)
 	if err != nil {
 		d.fail(blocks[0].DefRange, "Invalid "+m.Name+" blocks", "%s.", err)
 		return cty.UnknownVal(m.Type)

@@ -54,8 +54,8 @@ func To[T any](v value.Value) (T, error) {
 //
 // A nil pointer, slice, map or interface is null, and so is an attribute that a
 // struct or map does not name. For a MaxItems: 1 block, a nil pointer to a struct
-// is no blocks. A Value or cty.Value of another type goes through cty's own
-// conversion.
+// is no blocks. A Value or cty.Value of another type is converted by cty's rules,
+// under which an object drops the attributes that ty lacks.
 //
 // Where ty is dynamic, the type follows x: a struct is an object, and a slice or
 // map is a list or map if its Go type fixes the type of the elements, and

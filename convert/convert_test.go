@@ -222,3 +222,23 @@ func ExampleFrom() {
 	fmt.Println(v.Len())
 	// Output: 2 <nil>
 }
+
+func TestFromACtyValueConforms(t *testing.T) {
+	dynamic, null := cty.DynamicPseudoType, cty.NullVal(cty.DynamicPseudoType)
+	ty := cty.Object(map[string]cty.Type{"a": cty.String, "b": dynamic})
+	from(t, cty.ObjectVal(attrs{"a": null, "b": str("x")}), ty, cty.ObjectVal(attrs{"a": cty.NullVal(cty.String), "b": str("x")}))
+	from(t, null, ty, cty.NullVal(ty))
+	_, err := convert.From(cty.TupleVal(elems{str("1"), str("s3cret"), str("1e999999999")}), cty.List(cty.Number))
+	wantProblems(t, err, "1 type", "2 range")
+}
+
+func TestAwkwardGoTypes(t *testing.T) {
+	both(t, float32(0.1), num("0.1"))
+	type promoted struct{ *time.Time }
+	_, err := convert.To[promoted](value.FromCty(str("2027-01-02T00:00:00Z")))
+	wantProblems(t, err, " type")
+	_, err = convert.From(promoted{}, cty.String)
+	wantProblems(t, err, " type")
+	_, err = convert.To[map[string]int8](value.FromCty(cty.MapVal(attrs{"s3cret": num("300")}).Mark("m")))
+	wantProblems(t, err, "* range")
+}

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"cmp"
 	"encoding"
 	"math/big"
 	"reflect"
@@ -9,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	ctyconvert "github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/tfvalue/tfvalue/internal/conform"
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -113,11 +112,12 @@ func (p *plan) scalar(src reflect.Value) (tree.Scalar, error) {
 	case opBigFloat:
 		return tree.NumberScalar(number.FromBig(source.(*big.Float))), nil
 	default:
-		text, err := source.(encoding.TextMarshaler).MarshalText()
-		if err != nil {
-			return tree.Scalar{}, &textError{p.goType, err}
-		}
-		return tree.StringScalar(string(text)), nil
+		var text []byte
+		err := p.callText(func() (err error) {
+			text, err = source.(encoding.TextMarshaler).MarshalText()
+			return err
+		})
+		return tree.StringScalar(string(text)), err
 	}
 }
 
@@ -125,30 +125,19 @@ func (w *writer) storeValue(slot int, v tree.Value, s *shape.Shape) (_ *shape.Sh
 	if err := v.Err(); err != nil {
 		return s, paths.Fail(err)
 	}
-	have := v.Shape()
-	if mismatch := s.Accepts(have); mismatch != nil || have.Open && !s.Open {
-		if v = converted(v, s); v.Err() != nil {
-			return s, paths.Fail(cmp.Or(mismatch, paths.ErrType))
+	// An untyped null inside v must take the type that s declares for it.
+	if have := v.Shape(); s.Kind != shape.Dynamic && (have.Open && !have.Equal(s) || s.Accepts(have) != nil) {
+		given, err := v.Cty()
+		if err != nil {
+			return s, paths.Fail(err)
 		}
+		if given, errs = conform.To(given, s.Type(), s); errs != nil {
+			return s, errs
+		}
+		v = tree.Zclconf.View(given)
 	}
 	w.Put(slot, v)
 	return v.Shape(), nil
-}
-
-// converted returns v in shape s by cty's rules, or an unavailable value.
-func converted(v tree.Value, s *shape.Shape) (out tree.Value) {
-	defer func() { _ = recover() }() // cty panics on some mixes of dynamic types
-	in, err := v.Cty()
-	if err != nil {
-		return out
-	}
-	if in, err = ctyconvert.Convert(in, s.Type()); err != nil {
-		return out
-	}
-	if out = tree.Zclconf.View(in); s.Accepts(out.Shape()) != nil {
-		return tree.Value{}
-	}
-	return out
 }
 
 func (w *writer) storeContainer(slot int, p *plan, src reflect.Value, depth int) (_ *shape.Shape, errs paths.Errors) {

@@ -99,9 +99,7 @@ func (p *plan) loadAt(v tree.Value, path string, dst reflect.Value) paths.Errors
 func (p *plan) loadSpecial(s tree.Scalar, dst reflect.Value) error {
 	switch target := dst.Addr().Interface(); p.op {
 	case opText:
-		if err := target.(encoding.TextUnmarshaler).UnmarshalText([]byte(s.Text)); err != nil {
-			return &textError{p.goType, err}
-		}
+		return p.callText(func() error { return target.(encoding.TextUnmarshaler).UnmarshalText([]byte(s.Text)) })
 	case opBigFloat:
 		target.(*big.Float).Copy(s.BigFloat())
 	case opBigInt:
@@ -117,16 +115,6 @@ func (p *plan) loadSpecial(s tree.Scalar, dst reflect.Value) error {
 	}
 	return nil
 }
-
-// A textError keeps its cause out of its message, because parsers quote their
-// input. errors.As still finds the cause.
-type textError struct {
-	goType reflect.Type
-	cause  error
-}
-
-func (e *textError) Error() string   { return fmt.Sprintf("%v: not a valid %s", paths.ErrType, e.goType) }
-func (e *textError) Unwrap() []error { return []error{paths.ErrType, e.cause} }
 
 func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 	for i := range p.fields {

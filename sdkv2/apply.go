@@ -38,6 +38,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		unwritten = rewrite{leaf: adopt}.apply(root, planned, before)
 	}
 	var unrecorded []*guide
+	next := c.nextLedger(readLedger(req.PlannedPrivate), failed, creating)
 	resp.NewState = t.fromSDK(resp.NewState, func(state tree.Value) tree.Value {
 		state = rewrite{set: func(g *guide, v, prior tree.Value) tree.Value {
 			if c.writtenTo(g.top()).Err() != nil && g.isHiddenInSet(v, prior) {
@@ -48,9 +49,11 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		if !failed && !creating {
 			unrecorded = root.hiddenChanges(planned, state)
 		}
+		next.Zeros = t.countZeros(state)
 		return state
 	}, func(n *native) tree.Value {
-		if failed && c.writtenTo(n.Name).Err() != nil {
+		// What a failed create leaves is tainted, and Delete must be able to find it.
+		if failed && !creating && c.writtenTo(n.Name).Err() != nil {
 			return n.in(before)
 		}
 		return c.stored(n)
@@ -63,7 +66,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 			}
 		}
 	}
-	resp.Private = c.nextLedger(readLedger(req.PlannedPrivate), failed, creating).addTo(resp.Private)
+	resp.Private = next.addTo(resp.Private)
 	resp.Diagnostics = append(resp.Diagnostics, t.diagnostics()...)
 	return resp, nil
 }

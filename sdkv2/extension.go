@@ -164,7 +164,7 @@ func checkExpressible(m types.Member) (errs paths.Errors) {
 	case m.WriteOnly:
 		return paths.Failf("a Native attribute cannot be write-only; declare it in the SDK's schema")
 	case m.IsBlock && (m.Computed || m.Sensitive):
-		return paths.Failf("protocol 5 has no Computed or Sensitive blocks; set the flag on their attributes, or use ConfigModeAttr")
+		return paths.Failf("protocol 5 has no Computed or Sensitive blocks; set the flag on their attributes")
 	case m.IsBlock:
 		for inner := range m.Body.Members() {
 			errs.Add(paths.Attr(inner.Name), checkExpressible(inner))
@@ -173,7 +173,14 @@ func checkExpressible(m types.Member) (errs paths.Errors) {
 		return paths.Failf("a NestedType needs protocol 6; use an object Type or a block")
 	case !m.Constraint.Equals(m.Type):
 		return paths.Failf("the SDK's protocol cannot carry optional attributes in a type; use a block")
-	case !m.Sensitive && members.Any(m, members.IsSensitive):
+	case m.Required || m.Optional:
+		for inner := range m.Body.Members() {
+			if members.Any(inner, members.IsComputed) {
+				errs.Add(paths.Attr(inner.Name), paths.Failf("protocol 5 cannot compute part of an attribute that is configured; use blocks"))
+			}
+		}
+	}
+	if !m.IsBlock && !m.Sensitive && members.Any(m, members.IsSensitive) {
 		return paths.Failf("protocol 5 cannot hide part of an attribute; make all of it Sensitive")
 	}
 	return errs

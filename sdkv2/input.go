@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"strconv"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -135,58 +133,6 @@ func (in *input) Scalar(path string) (tree.Scalar, error) {
 		return tree.Scalar{}, err
 	}
 	return v.Scalar("")
-}
-
-// quickScalar answers the cases that take one read of d. At has the full rules.
-func (in *input) quickScalar(path string) (s tree.Scalar, ok bool) {
-	name, _, nested := strings.Cut(path, ".")
-	if path[len(path)-1] == '%' || strings.IndexByte(path, '[') >= 0 || in.call != nil && in.call.overrides(name) {
-		return s, false
-	}
-	defer func() {
-		if recover() != nil {
-			ok = false
-		}
-	}()
-	got, exists := in.read(path)
-	if s, ok = scalarFromSDK(got); !ok || s.State != tree.Known || s.Number != (number.Number{}) {
-		return s, ok && exists && s.State == tree.Known
-	}
-	// At the top level, "" is the only zero that d can fail to have.
-	p, planning := in.planner()
-	null := tree.Scalar{Kind: s.Kind, State: tree.Null}
-	if !exists && !nested && !planning && (s.Kind != shape.String || in.isRefresh()) {
-		return null, true
-	}
-	basis, complete := in.basis()
-	hasBasis := basis.Err() == nil
-	if !hasBasis {
-		basis = tree.NullOf(in.model().shape())
-	}
-	ref, err := basis.Scalar(path)
-	switch {
-	case err != nil:
-		return s, false
-	case !hasBasis && exists:
-		return s, true
-	case ref.State == tree.Known:
-		return s, ref == s && (exists || !planning)
-	case !exists:
-		ok = !planning || ref.State == tree.Null && !nested && (!in.mayBeComputed(name) || p.NewValueKnown(path))
-	default: // inside a block, the SDK stores a zero for each null
-		ok = nested && complete && ref.State == tree.Null && isKnownBlock(basis, path[:strings.LastIndexByte(path, '.')])
-	}
-	return null, ok
-}
-
-func (in *input) mayBeComputed(name string) bool {
-	s := in.model().schema[name]
-	return s == nil || s.Computed || hasDefault(s)
-}
-
-func isKnownBlock(v tree.Value, path string) bool {
-	s, err := v.Scalar(path)
-	return err == nil && s.Kind == shape.Object && s.State == tree.Known
 }
 
 // At reads as little of d as it can: it follows the path down through blocks and

@@ -3,6 +3,7 @@ package sdkv2
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	hcty "github.com/hashicorp/go-cty/cty"
@@ -92,6 +93,16 @@ func bodyOf(s *schema.Schema) map[string]*schema.Schema {
 		return r.SchemaMap()
 	}
 	return nil
+}
+
+// fieldAt returns the field with d.Get's key, or nil.
+func fieldAt(body map[string]*schema.Schema, key string) *schema.Schema {
+	name, rest, nested := strings.Cut(key, ".")
+	if !nested {
+		return body[name]
+	}
+	_, rest, _ = strings.Cut(rest, ".") // the index
+	return fieldAt(bodyOf(body[name]), rest)
 }
 
 // isWrittenAsBlocks reports whether s is one whose value is never null.

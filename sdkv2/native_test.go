@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	hcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -225,4 +226,42 @@ func TestMalformedRequestsAreDiagnostics(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestImportOfADynamicValuePlansNothing(t *testing.T) {
+	both(t, func(r *run) {
+		h := newThing(fields{}, extent{Native: anything, ForceNew: []string{"any"}}).start(r)
+		r.Apply(`any = {a = ["x"]}`, create, nil)
+		h.store("any", fixture.Must(convert.From(map[string][]string{"a": {"x"}}, cty.DynamicPseudoType)))
+		r.Import("id", nil)
+		r.Plan(`any = {a = ["x"]}`, none, nil)
+		r.Plan(`any = {a = ["y"]}`, replace, nil)
+	})
+}
+
+func TestFailedCreateLeavesDeleteItsNativeValues(t *testing.T) {
+	both(t, func(r *run) {
+		h := newThing(fields{}, extent{Native: anything})
+		h.CreateContext = crud(func(d data) error { d.SetId("id"); return errors.New("boom") })
+		h.DeleteContext = crud(func(d data) error { return has(sdkv2.Input(d), want{"any": "zone"}) })
+		h.start(r)
+		fails(r, r.TryApply(`any = "zone"`).Err(), "boom")
+		r.Plan(`any = "zone"`, replace, nil)
+		r.Destroy()
+	})
+}
+
+func TestNewTimeoutsComeWithAChangeThatIsOursAlone(t *testing.T) {
+	both(t, func(r *run) {
+		h := newThing(fields{"flag": optional(boolean)}, extent{Native: anything, Nullable: []string{"flag"}})
+		h.Timeouts, h.ReadContext = &schema.ResourceTimeout{Update: new(time.Minute)}, schema.NoopContext
+		h.CreateContext = crud(h.send)
+		h.UpdateContext = crud(func(d data) error {
+			return errors.Join(sdkv2.Set(d, "flag", fixture.Must(sdkv2.Input(d).At("flag"))), has(sdkv2.Config(d), want{"timeouts.update": d.Timeout(schema.TimeoutUpdate).String()}))
+		})
+		h.start(r)
+		r.Apply(`flag = false`, create, nil)
+		r.Settle("flag = false\nany = 1\ntimeouts { update = \"2h0m0s\" }", update, want{"timeouts.update": "2h0m0s"})
+		r.Settle("any = 1\ntimeouts { update = \"3h0m0s\" }", update, want{"timeouts.update": "3h0m0s"})
+	})
 }

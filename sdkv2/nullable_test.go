@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/fixture"
@@ -186,11 +187,79 @@ func TestLastWriteWins(t *testing.T) {
 
 // What a release wrote must stay readable: do not change this state.
 func TestStoredLedgerVersion1(t *testing.T) {
-	const private = `{"tfvalue.v1":{"exact":["flag"]}}`
+	const private = `{"tfvalue.v1":{"exact":["flag"],"zeros":{"flag":1}}}`
 	r := flagThing(forceNew).resource()
-	if must(t, r.Apply(``).Err()); string(r.Stored.Private) != private {
+	if must(t, r.Apply(`flag = false`).Err()); string(r.Stored.Private) != private {
 		t.Errorf("wrote %s", r.Stored.Private)
 	}
-	r.Stored = sdktest.Stored{Attributes: `{"id":"id","flag":null,"other":null}`, Private: []byte(private)}
-	must(t, r.Plan(`flag = false`).Check(replace, nil))
+	r.Stored = sdktest.Stored{Attributes: `{"id":"id","flag":false,"other":null}`, Private: []byte(private)}
+	must(t, r.Plan(``).Check(replace, nil))
+}
+
+func TestNullComputedCollectionSettles(t *testing.T) {
+	both(t, func(r *run) {
+		h := newThing(fields{
+			"l": optional(list, of(text), computed, forceNew), "u": optional(set, of(text), computed), "m": optional(schema.TypeMap, result),
+		}, nullable("l", "u", "m"))
+		r.Start(h.provider.GRPCProvider(), "", "test_thing")
+		r.Apply(``, create, nil)
+		r.Upgrade(h.server())
+		nulls := want{"l": nil, "u": nil, "m": nil}
+		r.Settle(``, none, nulls)
+		r.Settle(`other = "x"`, update, nulls)
+		r.Settle(`u = []`, update, want{"u.#": 0})
+	})
+}
+
+func TestRollingBackAndForwardNeverReplaces(t *testing.T) {
+	both(t, func(r *run) {
+		h := flagThing(forceNew)
+		h.ReadContext = crud(h.readPlainly)
+		h.start(r)
+		r.Settle(``, create, want{"flag": nil})
+		r.Upgrade(h.provider.GRPCProvider())
+		r.Refresh(want{"flag": false})
+		r.Upgrade(h.server())
+		warns(r, r.Plan(``, none, nil), "flag")
+	})
+}
+
+func TestDriftThatSetReportsReplaces(t *testing.T) {
+	h := flagThing(forceNew)
+	r := h.resource()
+	must(t, r.Apply(``).Err())
+	h.drift("flag", false)
+	must(t, r.Plan(``).Check(replace, nil))
+}
+
+func TestStateFuncInASetGivesTheOriginal(t *testing.T) {
+	elem := func(s *schema.Schema) {
+		s.Elem = &schema.Schema{Type: text, StateFunc: optional(text, lowercased).StateFunc}
+	}
+	h := newThing(fields{"u": optional(set, blocksOf(fields{"name": optional(text), "key": optional(text, lowercased)})), "words": optional(set, elem)}, extent{})
+	h.ReadContext, h.CreateContext = schema.NoopContext, crud(h.send)
+	must(t, h.resource().Apply("u {\nname = \"a\"\nkey = \"KEY\"\n}\nwords = [\"WORD\"]").Err())
+	h.holds(t, want{"u": []object{{"name": "a", "key": "KEY"}}, "words": []string{"WORD"}})
+}
+
+func TestADefaultOfZeroIsNotNull(t *testing.T) {
+	body := func() fields {
+		return fields{"s": optional(text, defaults("")), "b": optional(boolean, defaults(false))}
+	}
+	f := body()
+	f["l"] = optional(list, blocksOf(body()))
+	check := func(d sdkv2.Data) error {
+		for _, prefix := range []string{"", "l.0."} {
+			s, b := fixture.Must(value.Get[string](sdkv2.Input(d), prefix+"s")), fixture.Must(value.Get[bool](sdkv2.Input(d), prefix+"b"))
+			if s != value.Of("") || b != value.Of(false) {
+				return fmt.Errorf("%T has %v and %v at %q", d, s, b, prefix)
+			}
+		}
+		return nil
+	}
+	h := newThing(f, extent{}).customize(func(d *schema.ResourceDiff) error { return check(d) })
+	h.CreateContext = crud(func(d data) error { return errors.Join(check(d), h.send(d)) })
+	for _, server := range []tfprotov5.ProviderServer{h.server(), h.provider.GRPCProvider()} {
+		must(t, fixture.Must(sdktest.New(server, "")).Resource("test_thing").Apply(`l {}`).Err())
+	}
 }

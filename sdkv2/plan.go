@@ -3,15 +3,14 @@ package sdkv2
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/loose"
-	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
@@ -22,7 +21,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return s.GRPCProviderServer.PlanResourceChange(ctx, req)
 	}
 	c.planning = true
-	p := &planning{call: c, translator: translator{resource: c.resource}, ledger: readLedger(req.PriorPrivate)}
+	p := &planning{call: c, translator: translator{resource: c.resource}, ledger: readLedger(req.PriorPrivate).checked(c.resource, c.state())}
 	inner := *req
 	inner.PriorState, inner.Config = p.stateToSDK(req.PriorState, c.state), p.toSDK(req.Config, c.config)
 	inner.ProposedNewState = p.toSDK(req.ProposedNewState, c.plan)
@@ -44,7 +43,11 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 	if p.isUpdate() {
 		p.ledger.Agreed = p.agreed()
-		if changes := p.changes || !bytes.Equal(resp.PlannedPrivate, req.PriorPrivate); changes {
+		unplanned := bytes.Equal(resp.PlannedPrivate, req.PriorPrivate)
+		if p.changes && unplanned {
+			resp.PlannedPrivate = p.withTimeouts(resp.PlannedPrivate)
+		}
+		if p.changes || !unplanned {
 			resp.PlannedPrivate = p.ledger.addTo(resp.PlannedPrivate)
 		}
 	}
@@ -122,6 +125,10 @@ func (p *planning) planNative(n *native) tree.Value {
 	if same(after, before) || n.Computed && after.State() == tree.Null {
 		return before
 	}
+	// An import cannot know which type the configuration gives the same data.
+	if n.shape.Open && !p.ledger.isExact(n.Name) && sameData(after, before) {
+		return before
+	}
 	// The attribute may have been the SDK's, which stores zero for null.
 	if !n.shape.Open && !p.ledger.isExact(n.Name) && n.shape.Kind != shape.Object && loose.Hash(after) == loose.Hash(before) {
 		if n.forceNew {
@@ -160,6 +167,14 @@ func (p *planning) restore(planned tree.Value) tree.Value {
 				p.replace = append(p.replace, g.top())
 			}
 		}
+	}
+	if timeouts := p.timeouts(); p.changes && timeouts.Err() == nil {
+		return reshape(planned, planned.Shape(), func(name string) tree.Value {
+			if name == schema.TimeoutsConfigKey {
+				return timeouts
+			}
+			return planned.Attr(name)
+		})
 	}
 	return planned
 }
@@ -201,45 +216,4 @@ func (r *resource) exactPaths() []string {
 		all = append(all, g.path)
 	}
 	return all
-}
-
-// readyForPairing fills in the defaults of the sets that hold Nullable attributes,
-// so that they match the SDK's, and refuses those that it would merge.
-func (r *resource) readyForPairing(config tree.Value) (tree.Value, error) {
-	var errs paths.Errors
-	config = tree.Rebuild(config, func(i int, v tree.Value) tree.Value {
-		if g := r.guide().child(config.Key(i)); g != nil && g.anySet {
-			v = withDefaults(v, g.schema, false)
-			errs.Add(paths.Attr(g.name), g.twins(v))
-		}
-		return v
-	})
-	return config, errs.Err()
-}
-
-var errTwins = errors.New("two blocks differ only in that one leaves an argument unset where the other sets it to " +
-	"false, 0 or empty; the provider would take them for one, so remove one or make them differ")
-
-// twins finds set elements that the SDK would merge, although they differ.
-func (g *guide) twins(v tree.Value) (errs paths.Errors) {
-	if !g.anySet {
-		return nil
-	}
-	seen := make(map[uint64]tree.Value)
-	for i := range v.Len() {
-		block := v.Child(i)
-		if v.Kind() == shape.Set && tree.IsWhollyKnown(block) {
-			h := loose.Hash(block)
-			if other, ok := seen[h]; ok && len(g.hiddenChanges(block, other)) > 0 {
-				return paths.Fail(errTwins)
-			}
-			seen[h] = block
-		}
-		var below paths.Errors
-		for _, child := range g.children {
-			below.Add(paths.Attr(child.name), child.twins(block.Attr(child.name)))
-		}
-		errs.Add(v.Step(i), below)
-	}
-	return errs
 }

@@ -27,7 +27,11 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	}
 	resp, err := s.GRPCProviderServer.ReadResource(ctx, &inner)
 	if err == nil {
-		resp.NewState = t.fromSDK(resp.NewState, func(state tree.Value) tree.Value { return c.repair(state, unwritten) }, c.stored)
+		resp.NewState = t.fromSDK(resp.NewState, func(state tree.Value) tree.Value {
+			state = c.repair(state, unwritten)
+			resp.Private = c.recount(resp.Private, state)
+			return state
+		}, c.stored)
 		resp.Diagnostics = append(resp.Diagnostics, t.diagnostics()...)
 	}
 	return resp, err
@@ -72,11 +76,11 @@ func (s *server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportR
 		}
 		imported.State = t.fromSDK(imported.State, func(state tree.Value) tree.Value { return c.repair(state, tree.Value{}) }, c.stored)
 		resp.Diagnostics = append(resp.Diagnostics, t.diagnostics()...)
-		// The SDK has never stored these. For the rest, an API that cannot tell
-		// null from zero must not cause a replacement.
+		// The SDK has never stored these. For the rest, an API that cannot tell null
+		// from zero, or a list from a tuple, must not cause a change.
 		var l ledger
 		for _, name := range r.nativeNames {
-			if !r.natives[name].forceNew {
+			if n := r.natives[name]; !n.forceNew && !n.shape.Open {
 				l.Exact = append(l.Exact, name)
 			}
 		}

@@ -1,9 +1,6 @@
 package sdkv2
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/tfvalue/tfvalue/internal/loose"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -189,6 +186,8 @@ func (r *refiner) blank(at place) tree.Value {
 	switch {
 	case ref == tree.Known, ref == tree.Unavailable && at.key == "", isWrittenAsBlocks(at.schema):
 		return zero
+	case ref == tree.Null && r.isDefaultEmpty(at):
+		return zero
 	case ref == tree.Null:
 		// d has a zero for a value that was removed, and for every null in a block.
 		// Any other zero that it has was written.
@@ -201,6 +200,12 @@ func (r *refiner) blank(at place) tree.Value {
 		return zero
 	}
 	return null
+}
+
+// isDefaultEmpty reports a default of "", which the SDK leaves out of a plan.
+func (r *refiner) isDefaultEmpty(at place) bool {
+	return at.shape.Kind == shape.String && at.schema != nil && hasDefault(at.schema) && r.level != prior && !r.isRefresh() &&
+		defaultOf(at.schema, at.shape).State() == tree.Known
 }
 
 func (r *refiner) exists(at place) bool {
@@ -227,114 +232,4 @@ func (r *refiner) isUnknown(at place) bool {
 	}
 	// The SDK parses the stored count of a map as one of its elements.
 	return at.shape.Kind == shape.Map && (at.shape.Elem.Kind != shape.Bool || r.d.Id() == "") && !p.NewValueKnown(at.key+".%")
-}
-
-func (r *refiner) set(got tree.Value, at place) tree.Value {
-	if got.Len() > 0 && got.Len() == size(at.ref) && at.guide == nil && !slices.ContainsFunc(got.Children(), func(v tree.Value) bool { return !isPlain(v) }) {
-		at.ref = tree.Value{} // it has nothing to add, and is costly to read
-	}
-	switch at.ref = at.ref.Flat(); {
-	case at.ref.State() != tree.Known:
-	case at.guide.holdsNullable() && !r.planning && at.ref.Len() > 0 && !at.guide.mayDifferFromConfig() && !r.isOverwritten() && r.written.Err() != nil:
-		got = at.ref // the server has planned or stored this set exactly
-	default:
-		got = r.withoutGhosts(got, at)
-	}
-	var elems []tree.Value
-	for _, p := range loose.Align(got, at.ref, true) {
-		// The SDK merges elements that look the same to it.
-		switch {
-		case p.Match == loose.Twin && !at.guide.holdsNullable() && tree.IsWhollyKnown(p.Ref):
-		case p.Match == loose.Merged && tree.IsWhollyKnown(p.Ref) && !holdsNull(p.Value):
-		case (p.Match == loose.Twin || p.Match == loose.Merged) && r.written.Err() != nil && r.isOverwritten():
-		default:
-			elems = append(elems, r.refine(p.Value, at.element(p.Ref)))
-		}
-	}
-	elems = r.withCollided(r.withEmptyBlocks(elems, at), at.ref)
-	if at.key != "" && r.level != prior && r.written.Err() != nil {
-		if config, _ := r.view(configSource).At(at.key); size(config) > len(elems) {
-			elems = r.withCollided(elems, withDefaults(config, at.schema, false))
-		}
-	}
-	return tree.Compose(at.shape, nil, elems)
-}
-
-// size spares a raw set the sorting that cty does before iteration.
-func size(set tree.Value) int {
-	n, _ := set.Scalar("#")
-	return int(n.Bits)
-}
-
-func holdsNull(v tree.Value) bool {
-	return v.State() == tree.Null || slices.ContainsFunc(v.Children(), holdsNull)
-}
-
-// count returns the size of a set. The count that d keeps is right even where its
-// elements are not.
-func (r *refiner) count(at place) int {
-	if at.key == "" {
-		return at.ref.Len()
-	}
-	n, _ := r.read(at.key + ".#")
-	return n.(int)
-}
-
-// withEmptyBlocks adds the blocks that d drops for having no primitive in them.
-func (r *refiner) withEmptyBlocks(elems []tree.Value, at place) []tree.Value {
-	if len(elems) >= at.ref.Len() || !at.shape.HoldsObjects() || len(elems) >= r.count(at) || r.written.Err() != nil && r.isOverwritten() {
-		return elems
-	}
-	for _, p := range loose.Align(at.ref, tree.Compose(at.shape, nil, elems), true)[:at.ref.Len()] {
-		if p.Match == loose.Alone && loose.Weight(p.Value) == 0 {
-			elems = append(elems, r.refine(p.Value, at.element(p.Value)))
-		}
-	}
-	return elems
-}
-
-// withoutGhosts drops what an update leaves of the elements that it replaced, which
-// is all but blank.
-func (r *refiner) withoutGhosts(got tree.Value, at place) tree.Value {
-	if got.Len() <= at.ref.Len() || r.isOverwritten() {
-		return got
-	}
-	// The fullest of alike elements is paired first, and the emptiest dropped first.
-	elems := got.Children()
-	slices.SortStableFunc(elems, func(a, b tree.Value) int { return cmp.Compare(loose.Weight(b), loose.Weight(a)) })
-	surplus := len(elems) - r.count(at)
-	for i, p := range slices.Backward(loose.Align(tree.Compose(at.shape, nil, elems), at.ref, true)[:len(elems)]) {
-		// With no count from d, the raw value alone is too little to go by.
-		if surplus > 0 && p.Match == loose.Alone && (at.key != "" || at.shape.HoldsObjects() && loose.Weight(p.Value) == 0) {
-			elems[i], surplus = tree.Value{}, surplus-1
-		}
-	}
-	return tree.Compose(at.shape, nil, slices.DeleteFunc(elems, func(v tree.Value) bool { return v.Err() != nil }))
-}
-
-// withCollided adds the elements of raw that the SDK dropped for having the
-// checksum of another element of raw.
-func (r *refiner) withCollided(elems []tree.Value, raw tree.Value) []tree.Value {
-	if size(raw) <= len(elems) || r.written.Err() != nil && r.isOverwritten() {
-		return elems
-	}
-	have := make(map[uint64]bool, len(elems))
-	for _, elem := range elems {
-		have[loose.Hash(elem)] = true
-	}
-	kept := make(map[uint64]bool)
-	var missing []tree.Value
-	for _, elem := range raw.Flat().Children() {
-		if have[loose.Hash(elem)] {
-			kept[loose.ChecksumHash(elem)] = true
-		} else {
-			missing = append(missing, elem)
-		}
-	}
-	for _, elem := range missing {
-		if kept[loose.ChecksumHash(elem)] {
-			elems = append(elems, r.pending(elem))
-		}
-	}
-	return elems
 }

@@ -117,7 +117,7 @@ func (t *translator) toSDK(wire *tfprotov5.DynamicValue, v func() tree.Value) *t
 
 // stateToSDK is toSDK for a prior state.
 func (t *translator) stateToSDK(wire *tfprotov5.DynamicValue, v func() tree.Value) *tfprotov5.DynamicValue {
-	if state := t.guide().withoutEmptyElements(t.check(v())); !tree.Identical(state, v()) {
+	if state := t.guide().asSDKStored(t.check(v())); !tree.Identical(state, v()) {
 		return t.encodeForSDK(state)
 	}
 	return t.toSDK(wire, v)

@@ -51,7 +51,10 @@ func TestWrongExtensionFailsAtStartUp(t *testing.T) {
 		"Upper: a name": native("Upper", flag), "x: one of Required": native("x", types.Attribute{Type: cty.Bool}),
 		"x: a NestedType needs protocol 6":  native("x", types.Attribute{Optional: true, NestedType: &types.Object{Nesting: types.NestingList}}),
 		"x: a Native attribute cannot be w": native("x", types.Attribute{Type: cty.String, Optional: true, WriteOnly: true}),
-		"fine: ForceNew takes top-level":    {ForceNew: []string{"fine"}},
+		"x.c: protocol 5 cannot compute part": {Native: &types.Block{BlockTypes: blockTypes{"x": {
+			Nesting: types.NestingList, ConfigMode: types.ConfigModeAttr, Block: types.Block{Attributes: attributes{"c": {Type: cty.Bool, Computed: true}}},
+		}}}},
+		"fine: ForceNew takes top-level": {ForceNew: []string{"fine"}},
 	} {
 		_, err := sdkv2.NewServer(newThing(f, e).provider, sdkv2.Options{Resources: map[string]extent{"test_thing": e}})
 		fails(t, err, "resource test_thing: ")

@@ -44,6 +44,9 @@ func (v Value) Read(f func(r *Reader)) error {
 	return root.errs.Err()
 }
 
+// Format writes what the Reader's Value would, and never its content.
+func (r *Reader) Format(f fmt.State, verb rune) { Value(r.source()).Format(f, verb) }
+
 // Fail reports err at path, as a failed read would. It does nothing if err is nil.
 func (r *Reader) Fail(path string, err error) {
 	if r == nil || r.from == nil {

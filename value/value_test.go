@@ -255,7 +255,7 @@ func TestPrintingHidesTheValue(t *testing.T) {
 			private := struct{ v value.Value }{v}
 			fmt.Fprintf(&out, "%v %+v %#v %s %q %v %+v %#v", v, v, v, v, v, private, private, private)
 			slog.New(slog.NewJSONHandler(&out, nil)).Info("", "v", v)
-			_ = v.Read(func(r *value.Reader) { fmt.Fprintf(&out, "%+v", r) })
+			_ = v.Read(func(r *value.Reader) { fmt.Fprintf(&out, "%+v %s", r, r) })
 		}
 		if strings.Contains(out.String(), "s3cret") || !strings.Contains(out.String(), "Value(string)") {
 			t.Error(out.String())

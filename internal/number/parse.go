@@ -3,6 +3,7 @@ package number
 import (
 	"fmt"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,13 @@ func Parse(text string) (Number, error) {
 		return Number{}, errSize
 	}
 	plain, fraction := scan(text)
+	if !plain {
+		var err error
+		if text, err = withoutExponent(text); err != nil {
+			return Number{}, err
+		}
+		plain, fraction = scan(text)
+	}
 	if plain && len(text) <= maxExponent {
 		switch {
 		case fraction == 0:
@@ -46,12 +54,6 @@ func Parse(text string) (Number, error) {
 			return Number{Form: Decimal, Text: text}, nil
 		}
 	}
-	if at := strings.IndexAny(text, "eEpP"); at >= 0 {
-		// math/big would turn an extreme exponent into zero or infinity.
-		if exp, _ := strconv.Atoi(text[at+1:]); exp > 2*maxText || exp < -2*maxText {
-			return Number{}, errSize
-		}
-	}
 	f, _, err := big.ParseFloat(text, 10, Precision, big.ToNearestEven)
 	if err != nil {
 		return Number{}, errSyntax
@@ -60,6 +62,40 @@ func Parse(text string) (Number, error) {
 		return Number{Form: Decimal, Text: text}, CheckSize(f)
 	}
 	return FromBig(f).Canonical()
+}
+
+var notation = regexp.MustCompile(`^\+?(-?)(\d*)\.?(\d*)(?:([eEpP])([+-]?\d+))?$`)
+
+// withoutExponent rewrites decimal notation as plain, by moving the point. math/big
+// would be slow to write the number out, and turns an extreme exponent into zero or
+// infinity. Other text is returned as it is.
+func withoutExponent(text string) (string, error) {
+	m := notation.FindStringSubmatch(text)
+	if m == nil || m[2]+m[3] == "" || strings.HasPrefix(text, "+-") {
+		return text, nil
+	}
+	exponent, _ := strconv.Atoi(m[5]) // it saturates
+	limit, binary := maxText, m[4] == "p" || m[4] == "P"
+	if binary {
+		limit = 64 // no encoder writes this form
+	}
+	digits := strings.TrimLeft(m[2]+m[3], "0")
+	point := len(digits) - len(m[3]) + exponent
+	switch digits = strings.TrimRight(digits, "0"); {
+	case exponent > limit || exponent < -limit:
+		return "", errSize
+	case binary:
+		return text, nil
+	case digits == "":
+		return "0", nil
+	case max(point, len(digits))-min(point, 0)+3 > maxText:
+		return "", errSize
+	case point <= 0:
+		return m[1] + "0." + strings.Repeat("0", -point) + digits, nil
+	case point >= len(digits):
+		return m[1] + digits + strings.Repeat("0", point-len(digits)), nil
+	}
+	return m[1] + digits[:point] + "." + digits[point:], nil
 }
 
 // scan reports whether text is plain notation with no spare zeros or signs, and

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"reflect"
+	"strconv"
 
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
@@ -127,5 +128,8 @@ func ScalarOf(src reflect.Value) (Scalar, error) {
 		return NumberScalar(number.FromUint(src.Uint())), nil
 	}
 	n, err := number.FromFloat(src.Float())
+	if src.Kind() == reflect.Float32 && err == nil { // 0.1 must not come back as 0.10000000149
+		n, err = number.Parse(strconv.FormatFloat(src.Float(), 'f', -1, 32))
+	}
 	return NumberScalar(n), err
 }

@@ -222,7 +222,8 @@ func (v Value) Key(i int) string {
 
 // Step returns the step to child i.
 func (v Value) Step(i int) paths.Step {
-	if v.shape.Kind == shape.Map {
+	// The keys of a marked map may be secret.
+	if v.shape.Kind == shape.Map && !v.Child(i).IsMarked() {
 		return paths.Key(v.Key(i))
 	}
 	return v.shape.Step(i)

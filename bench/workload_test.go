@@ -126,12 +126,20 @@ func untuned(n int) map[string]cty.Value {
 	for range n / 50 {
 		deep = cty.ObjectVal(map[string]cty.Value{"name": text(0), "inner": cty.ListVal([]cty.Value{deep})})
 	}
+	var sets func(depth, i int) cty.Value
+	sets = func(depth, i int) cty.Value {
+		if depth == 0 {
+			return text(i)
+		}
+		return cty.SetVal(list(2, func(j int) cty.Value { return sets(depth-1, 2*i+j) }))
+	}
 	return map[string]cty.Value{
-		"wide-object":  cty.ObjectVal(byKey),
-		"large-map":    cty.MapVal(byKey),
-		"deep":         deep,
-		"decimals":     cty.ListVal(list(n, func(i int) cty.Value { return cty.MustParseNumberVal(fmt.Sprintf("%d.%02d", i, i%99+1)) })),
-		"non-ASCII":    cty.ListVal(list(n, func(i int) cty.Value { return cty.StringVal(fmt.Sprint("Größe 日本語 ", i)) })),
-		"sets-of-sets": cty.SetVal(list(n/10, func(i int) cty.Value { return cty.SetVal(list(10, func(j int) cty.Value { return text(10*i + j) })) })),
+		"sets-five-deep": cty.SetVal(list(n/16, func(i int) cty.Value { return sets(4, i) })),
+		"wide-object":    cty.ObjectVal(byKey),
+		"large-map":      cty.MapVal(byKey),
+		"deep":           deep,
+		"decimals":       cty.ListVal(list(n, func(i int) cty.Value { return cty.MustParseNumberVal(fmt.Sprintf("%d.%02d", i, i%99+1)) })),
+		"non-ASCII":      cty.ListVal(list(n, func(i int) cty.Value { return cty.StringVal(fmt.Sprint("Größe 日本語 ", i)) })),
+		"sets-of-sets":   cty.SetVal(list(n/10, func(i int) cty.Value { return cty.SetVal(list(10, func(j int) cty.Value { return text(10*i + j) })) })),
 	}
 }

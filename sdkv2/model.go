@@ -32,6 +32,9 @@ func (rec *record) describe(d Data) *model {
 	}
 	// The model outlives this call, and must not keep d alive.
 	declared, ty := declaredSchema(d), rawType(d, rec)
+	if ty == hcty.NilType && declared == nil {
+		ty = d.GetRawConfig().Type()
+	}
 	m := &model{
 		schema: declared,
 		shape:  sync.OnceValue(func() *shape.Shape { return shapeOf(ty, declared) }),

@@ -73,7 +73,12 @@ func (g *guide) asSDKStored(v tree.Value) tree.Value {
 		case v.Kind() == shape.Object:
 			return g.child(v.Key(i)).asSDKStored(child)
 		case v.Kind() == shape.Set && len(g.children) > 0 && !slices.ContainsFunc(child.Children(), func(attr tree.Value) bool { return attr.State() != tree.Null }):
-			return tree.Rebuild(child, func(_ int, attr tree.Value) tree.Value { return tree.ZeroOf(attr.Shape()) })
+			return tree.Rebuild(child, func(i int, attr tree.Value) tree.Value {
+				if inner := g.child(child.Key(i)); inner != nil && inner.nullable { // only these are repaired
+					return tree.ZeroOf(attr.Shape())
+				}
+				return attr
+			})
 		}
 		return g.asSDKStored(child)
 	})

@@ -11,11 +11,13 @@ import (
 	"strings"
 	"testing"
 
+	hcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
@@ -272,9 +274,29 @@ func TestInputFollowsTheLawWithNullable(t *testing.T) {
 
 func TestInputFollowsTheLawWithNoRawValues(t *testing.T) {
 	eachSeed(t, true, func(_ *drawer, body fields, next func() string, report func(error)) {
-		raw := fixture.ParseJSON(fixture.Must(json.Marshal(ctyjson.SimpleJSONValue{Value: configured(body, next())})))
-		report(checkLaw(schema.TestResourceDataRaw(t, body, withoutNulls(raw).(object)), "", body, false))
+		report(checkLaw(schema.TestResourceDataRaw(t, body, rawConfig(body, next())), "", body, false))
 	})
+}
+
+// Crossplane and Pulumi call the SDK themselves, and may pass the state as the plan.
+func TestInputFollowsTheLawWithMisleadingRawValues(t *testing.T) {
+	eachSeed(t, true, func(d *drawer, body fields, next func() string, report func(error)) {
+		h := lawful(body, extent{}, report)
+		state := new(terraform.InstanceState)
+		for range 3 {
+			raw := rawConfig(body, next())
+			state.RawConfig, _ = schema.JSONMapToStateValue(raw, h.CoreConfigSchema())
+			stored := fixture.Must(state.DeepCopy().AttrsAsObjectValue(h.CoreConfigSchema().ImpliedType()))
+			state.RawPlan = fixture.Pick(d.Random, stored, state.RawConfig, hcty.NilVal)
+			if diff := fixture.Must(h.SimpleDiff(t.Context(), state, terraform.NewResourceConfigRaw(raw), nil)); !diff.Empty() {
+				state, _ = h.Apply(t.Context(), state, diff, nil)
+			}
+		}
+	})
+}
+
+func rawConfig(body fields, source string) object {
+	return withoutNulls(fixture.ParseJSON(fixture.Must(json.Marshal(ctyjson.SimpleJSONValue{Value: configured(body, source)})))).(object)
 }
 
 func withoutNulls(doc any) any {

@@ -3,8 +3,10 @@ package sdkv2_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
+	hcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/convert"
@@ -107,4 +109,12 @@ func ExampleNewServer() {
 	}})
 	fmt.Println(err)
 	// Output: resource sdwan_edge: advertise: cannot be Nullable: it has a default
+}
+
+func TestDiagnosticsSplitsAWrappedJoin(t *testing.T) {
+	err := sdkv2.Input(emptyData(t)).Read(func(r *value.Reader) { r.Int("s"); r.Bool(`tags["a.b"]`) })
+	diags := sdkv2.Diagnostics(fmt.Errorf("reading: %w", err))
+	if len(diags) != 2 || !strings.HasPrefix(diags[1].Summary, "reading: tags") || !diags[1].AttributePath.Equals(hcty.GetAttrPath("tags").IndexString("a.b")) {
+		t.Error(diags)
+	}
 }

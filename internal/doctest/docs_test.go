@@ -41,7 +41,11 @@ func TestCodeIsCompiledAndLinksLead(t *testing.T) {
 	blocks := 0
 	for _, page := range glob("../../*.md", "../../docs/*.md") {
 		for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(page), -1) {
-			if blocks++; !strings.Contains(source, squeezed(block[1])) {
+			pieces := []string{squeezed(block[1])}
+			if strings.HasPrefix(block[1], "import (") {
+				pieces = strings.Fields(block[1])
+			}
+			if blocks++; slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(source, piece) }) {
 				t.Errorf("%s has code that is not compiled anywhere:\n%s", page, block[1])
 			}
 		}

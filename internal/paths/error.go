@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agext/levenshtein"
 	"github.com/zclconf/go-cty/cty"
@@ -83,10 +84,22 @@ func (es Errors) Err() error {
 	return errors.Join(errs...)
 }
 
-// Leaves takes apart what errors.Join put together.
+// Leaves takes apart what errors.Join put together. Words that were wrapped around
+// the whole go before each part.
 func Leaves(err error) []error {
 	if err == nil {
 		return nil
+	}
+	if _, located := err.(*Error); !located {
+		if inner := errors.Unwrap(err); inner != nil {
+			prefix, found := strings.CutSuffix(err.Error(), inner.Error())
+			if leaves := Leaves(inner); found && len(leaves) > 1 {
+				for i, leaf := range leaves {
+					leaves[i] = fmt.Errorf("%s%w", prefix, leaf)
+				}
+				return leaves
+			}
+		}
 	}
 	joined, ok := err.(interface{ Unwrap() []error })
 	// fmt.Errorf with several %w unwraps alike, but has words of its own.

@@ -108,7 +108,7 @@ func (g *guide) mayDifferFromConfig() bool {
 			return true
 		}
 	}
-	return anyField(bodyOf(g.schema), func(s *schema.Schema) bool { return s.Set != nil })
+	return anyField(bodyOf(g.schema), hasCustomHash)
 }
 
 func (g *guide) holdsNullable() bool { return g != nil && g.anyNullable }

@@ -123,6 +123,8 @@ func anyField(body map[string]*schema.Schema, test func(*schema.Schema) bool) bo
 	return false
 }
 
+func hasCustomHash(s *schema.Schema) bool { return s.Set != nil }
+
 func hasDefault(s *schema.Schema) bool { return s.Default != nil || s.DefaultFunc != nil }
 
 // withDefaults fills in what the SDK will, in v: an attribute declared by s, or

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,12 +26,16 @@ import (
 	"github.com/tfvalue/tfvalue/coerce"
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/loose"
+	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
 )
 
 var seeds = flag.Int("seeds", 150, "how many schemas each property test draws")
+
+var uuid = regexp.MustCompile(`^[0-9A-F-]{36}$`) // the SDK's placeholder for an unknown
 
 // agrees is the law of Input, written slowly: in is what d.Get gave, but for null
 // and unknown in place of a zero. In a set it allows for d.Get's own faults.
@@ -39,7 +45,7 @@ func agrees(in cty.Value, got any, inSet bool) bool {
 			got = s.List()
 		}
 		v := reflect.ValueOf(got)
-		return got == nil || v.IsZero() || (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
+		return got == nil || !in.IsKnown() && inSet && uuid.MatchString(fmt.Sprint(got)) || v.IsZero() || (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
 	}
 	switch got := got.(type) {
 	case nil:
@@ -48,7 +54,7 @@ func agrees(in cty.Value, got any, inSet bool) bool {
 		}
 		return inSet || in.RawEquals(cty.StringVal("")) || in.RawEquals(cty.Zero) || in.RawEquals(cty.False) || in.CanIterateElements() && in.LengthInt() == 0
 	case string:
-		return in.AsString() == got
+		return in.AsString() == got || inSet && strings.ToLower(in.AsString()) == got // it has a StateFunc's input in a ghost
 	case bool:
 		return in.True() == got
 	case int, float64:
@@ -91,6 +97,14 @@ func sdkText(got any) string {
 	return strings.NewReplacer("interface {}", "", "map[string]", "", "(nil)", "").Replace(fmt.Sprintf("%#v", got))
 }
 
+// isConfigured is the oracle for blocks in sets while planning, where d.Get loses
+// the lists inside them and so merges elements.
+func isConfigured(d sdkv2.Data, key string, s *schema.Schema, v value.Value) bool {
+	config, err := fixture.Must(sdkv2.Config(d).At(key)).Cty()
+	_, isBlock := s.Elem.(*schema.Resource)
+	return err == nil && isBlock && loose.Hash(tree.Value(value.FromCty(defaulted(s, config)))) == loose.Hash(tree.Value(v))
+}
+
 // checkLaw reads every path that d.Get can address.
 func checkLaw(d sdkv2.Data, prefix string, body fields, exact bool) (err error) {
 	for name, s := range body {
@@ -105,7 +119,7 @@ func checkLaw(d sdkv2.Data, prefix string, body fields, exact bool) (err error) 
 		}
 		in := fixture.Must(v.Cty())
 		p, planning := d.(*schema.ResourceDiff)
-		if !agrees(in, got, false) || !planning && !in.IsWhollyKnown() {
+		if !agrees(in, got, false) && !(planning && isConfigured(d, key, s, v)) || !planning && !in.IsWhollyKnown() {
 			return fmt.Errorf("%s in a %T: %w\nd.Get has %s", key, d, has(v, want{"": nil}), sdkText(got))
 		}
 		changed, changeErr := sdkv2.HasChange(d, key)
@@ -219,7 +233,7 @@ func eachSeed(t *testing.T, quirks bool, test func(d *drawer, body fields, next 
 	failures := 0
 	for seed := 0; seed < *seeds && failures < 3; seed++ {
 		d := &drawer{Random: fixture.NewRandom(seed), quirks: quirks}
-		body := d.body(2, "", !quirks)
+		body := d.body(2, "")
 		body["other"] = optional(integer, defaults(0)) // the SDK wants one that Update can change
 		var history []string
 		var config draft
@@ -322,7 +336,7 @@ func isTwins(err error) bool {
 }
 
 func configured(body fields, source string) cty.Value {
-	file, _ := hclsyntax.ParseConfig([]byte(source), "", hcl.InitialPos)
+	file, _ := hclsyntax.ParseConfig([]byte(known(source)), "", hcl.InitialPos)
 	v, _ := coerce.DecodeBody(fixture.Must(sdkv2.Schema(&schema.Resource{Schema: body})), file.Body, nil)
 	return v
 }
@@ -375,6 +389,40 @@ func TestWithNullableTheAPIHoldsTheConfiguration(t *testing.T) {
 					report(has(state, want{name: w[""]}))
 				}
 			}
+			report(r.Plan(known(source)).Check(none, nil))
+		}
+	})
+}
+
+func TestOptingInNeverReplacesAndSettles(t *testing.T) {
+	eachSeed(t, true, func(d *drawer, body fields, next func() string, report func(error)) {
+		var freeze func(fields)
+		freeze = func(body fields) {
+			for _, name := range slices.Sorted(maps.Keys(body)) {
+				s := body[name]
+				s.ForceNew = s.Optional && name != "other" && d.OneIn(3)
+				if r, ok := s.Elem.(*schema.Resource); ok {
+					freeze(r.Schema)
+				}
+			}
+		}
+		freeze(body)
+		h, source := newThing(body, extent{}), known(next())
+		if d.OneIn(2) {
+			h.ReadContext = schema.NoopContext
+		}
+		before := h.resource()
+		if before.Apply(source).Err() != nil || before.Apply(source).Action != none || before.Plan(source).Action != none {
+			return // the SDK itself does not settle
+		}
+		h.extension.Nullable = slices.DeleteFunc(d.nullable, func(path string) bool {
+			_, err := sdkv2.NewServer(h.provider, sdkv2.Options{Resources: map[string]extent{"test_thing": nullable(path)}})
+			return err != nil
+		})
+		r := h.resource()
+		r.Stored = before.Stored
+		if step := r.Apply(source); !isTwins(step.Err()) {
+			report(step.Check(min(step.Action, update), nil))
 			report(r.Plan(source).Check(none, nil))
 		}
 	})

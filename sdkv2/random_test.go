@@ -17,23 +17,23 @@ type drawer struct {
 	// quirks allows what makes the SDK's values differ from the configuration:
 	// StateFunc, suppressed diffs, Computed.
 	quirks   bool
-	nullable []string
+	nullable []string // every attribute that has no default
 }
 
-func (d *drawer) body(depth int, path string, matchable bool) fields {
+func (d *drawer) body(depth int, path string) fields {
 	body := fields{}
 	for i := range 1 + d.IntN(4) {
 		name := string(rune('a' + i))
-		body[name] = d.field(depth, path+name, matchable)
+		body[name] = d.field(depth, path+name)
 	}
 	return body
 }
 
-func (d *drawer) field(depth int, path string, matchable bool) *schema.Schema {
+func (d *drawer) field(depth int, path string) *schema.Schema {
 	s := optional(fixture.Pick(d.Random, boolean, integer, text, text, schema.TypeFloat, list, set, list, set, schema.TypeMap))
 	switch {
 	case (s.Type == list || s.Type == set) && depth > 0 && !d.OneIn(3):
-		blocksOf(d.body(depth-1, path+".", matchable))(s)
+		blocksOf(d.body(depth-1, path+"."))(s)
 		if d.OneIn(3) {
 			single(s)
 		}
@@ -52,9 +52,7 @@ func (d *drawer) field(depth int, path string, matchable bool) *schema.Schema {
 	case d.OneIn(4):
 		fixture.Pick(d.Random, computed, computed, result)(s)
 	}
-	if matchable {
-		d.nullable = append(d.nullable, path)
-	}
+	d.nullable = append(d.nullable, path)
 	return s
 }
 
@@ -82,6 +80,8 @@ func (d *drawer) edit(body fields, old draft) draft {
 				blocks[i] = d.edit(r.Schema, blocks[i])
 			}
 			out[name] = blocks
+		case d.OneIn(10):
+			out[name] = "unknown(" + d.literal(s) + ")"
 		case !d.OneIn(3):
 			out[name] = d.literal(s)
 		}
@@ -113,6 +113,9 @@ func (d *drawer) literal(s *schema.Schema) string {
 	}
 	return "[" + strings.Join(elems, ", ") + "]"
 }
+
+// known returns a configuration with no unknowns.
+func known(source string) string { return strings.ReplaceAll(source, "unknown(", "(") }
 
 func (c draft) String() string {
 	var b strings.Builder

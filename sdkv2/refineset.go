@@ -17,18 +17,15 @@ func (r *refiner) set(got tree.Value, at place) tree.Value {
 	if got.Len() > 0 && got.Len() == size(at.ref) && at.guide == nil && !slices.ContainsFunc(got.Children(), func(v tree.Value) bool { return !isPlain(v) }) {
 		at.ref = tree.Value{} // it has nothing to add, and is costly to read
 	}
-	switch at.ref = at.ref.Flat(); {
-	case at.ref.State() != tree.Known:
-	case at.guide.holdsNullable() && !r.planning && at.ref.Len() > 0 && !at.guide.mayDifferFromConfig() && !r.isOverwritten() && r.written.Err() != nil:
-		got = at.ref // the server has planned or stored this set exactly
-	default:
+	if exact := r.exactSet(at).Flat(); exact.Len() > 0 {
+		got, at.ref = exact, exact
+	} else if at.ref = at.ref.Flat(); at.ref.State() == tree.Known {
 		got = r.withoutGhosts(got, at)
 	}
 	var elems []tree.Value
 	for _, p := range loose.Align(got, at.ref, true) {
 		// The SDK merges elements that look the same to it.
 		switch {
-		case p.Match == loose.Twin && !at.guide.holdsNullable() && tree.IsWhollyKnown(p.Ref):
 		case p.Match == loose.Merged && tree.IsWhollyKnown(p.Ref) && !holdsNull(p.Value):
 		case (p.Match == loose.Twin || p.Match == loose.Merged) && r.written.Err() != nil && r.isOverwritten():
 		default:
@@ -41,7 +38,30 @@ func (r *refiner) set(got tree.Value, at place) tree.Value {
 			elems = r.withCollided(elems, withDefaults(config, at.schema, false))
 		}
 	}
+	if !at.guide.holdsNullable() { // to the SDK, null against zero does not make another element
+		seen := make(map[uint64]bool)
+		elems = slices.DeleteFunc(elems, func(v tree.Value) bool {
+			h := loose.Hash(v)
+			repeated := seen[h] && tree.IsWhollyKnown(v)
+			seen[h] = true
+			return repeated
+		})
+	}
 	return tree.Compose(at.shape, nil, elems)
+}
+
+// exactSet returns the raw value that says just what a set of blocks holds, where
+// nothing in it is computed or rewritten. Otherwise it is unavailable.
+func (r *refiner) exactSet(at place) tree.Value {
+	switch {
+	case r.written.Err() == nil || r.updated || !at.shape.HoldsObjects():
+	case at.guide.holdsNullable() && !at.guide.mayDifferFromConfig() && !r.isOverwritten():
+		return at.ref // the server has planned or stored it
+	case r.planning && at.key != "" && at.schema != nil && whyUnmatchable(at.schema) == "" && !anyField(bodyOf(at.schema), hasCustomHash):
+		config, _ := r.view(configSource).At(at.key)
+		return withDefaults(config, at.schema, false)
+	}
+	return tree.Value{}
 }
 
 // size spares a raw set the sorting that cty does before iteration.

@@ -64,7 +64,7 @@ func TestSchemaAndCoerceValueAgreeWithTheSDK(t *testing.T) {
 	accepted := 0
 	for seed := range 2000 {
 		d := &drawer{Random: fixture.NewRandom(seed), quirks: true}
-		r := &schema.Resource{Schema: d.body(2, "", false)}
+		r := &schema.Resource{Schema: d.body(2, "")}
 		if varied(d, r.Schema, false); d.OneIn(3) {
 			r.Timeouts = &schema.ResourceTimeout{Create: new(time.Minute), Default: new(time.Minute)}
 		}

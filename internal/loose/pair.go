@@ -83,35 +83,44 @@ func match(pairs []Pair, refs []tree.Value, how Match, hash func(tree.Value) uin
 	return pairs, left
 }
 
-// agreedHash hashes only the attributes for which every value among refs is also
-// found among the unpaired elements. That leaves out, with no need for a schema,
-// whatever was computed, defaulted or rewritten on one side.
+// agreedHash hashes only the features for which every value among refs is also found
+// among the unpaired elements. That leaves out, with no need for a schema, whatever
+// was computed, defaulted or rewritten on one side.
 func agreedHash(pairs []Pair, refs []tree.Value) func(tree.Value) uint64 {
-	type attrValue struct {
-		attr int
-		hash uint64
+	type featureValue struct {
+		feature int
+		value   uint64
 	}
-	seen := make(map[attrValue]bool)
+	seen := make(map[featureValue]bool)
 	for _, p := range pairs {
 		if p.Match != Alone {
 			continue
 		}
-		for i, attr := range p.Value.Flat().Children() {
-			seen[attrValue{i, Hash(attr)}] = true
+		for i, value := range features(p.Value) {
+			seen[featureValue{i, value}] = true
 		}
 	}
 	disputed := make(map[int]bool)
 	for _, ref := range refs {
-		for i, attr := range ref.Flat().Children() {
-			disputed[i] = disputed[i] || !seen[attrValue{i, Hash(attr)}]
+		for i, value := range features(ref) {
+			disputed[i] = disputed[i] || !seen[featureValue{i, value}]
 		}
 	}
 	return func(v tree.Value) (h uint64) {
-		for i, attr := range v.Flat().Children() {
+		for i, value := range features(v) {
 			if !disputed[i] {
-				h = tree.Mix(h, Hash(attr))
+				h = tree.Mix(h, value)
 			}
 		}
 		return h
 	}
+}
+
+// features are the hash and the length of each attribute of a block.
+func features(block tree.Value) (values []uint64) {
+	for _, attr := range block.Flat().Children() {
+		attr = attr.Flat()
+		values = append(values, Hash(attr), uint64(attr.Len()))
+	}
+	return values
 }

@@ -27,48 +27,53 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if err != nil || planned.State() == tree.Null && !hasError(resp.Diagnostics) {
 		return resp, err
 	}
-
-	// State never claims a change that may not have been made. Code that asks
-	// d.HasChange skips a hidden change, so only Set can vouch for one.
-	root, failed, creating := t.guide(), hasError(resp.Diagnostics), before.State() == tree.Null
-	unwritten := planned
-	if failed {
-		unwritten = before
-	} else if !creating {
-		unwritten = rewrite{leaf: adopt}.apply(root, planned, before)
-	}
-	var unrecorded []*guide
+	failed, creating := hasError(resp.Diagnostics), before.State() == tree.Null
 	next := c.nextLedger(readLedger(req.PlannedPrivate), failed, creating)
 	resp.NewState = t.fromSDK(resp.NewState, func(state tree.Value) tree.Value {
-		state = rewrite{set: func(g *guide, v, prior tree.Value) tree.Value {
-			if c.writtenTo(g.top()).Err() != nil && g.isHiddenInSet(v, prior) {
-				return prior
-			}
-			return v
-		}}.apply(root, c.repair(state, unwritten), before)
-		if !failed && !creating {
-			unrecorded = root.hiddenChanges(planned, state)
+		if state = c.applied(state, failed); !failed && !creating {
+			resp.Diagnostics = append(resp.Diagnostics, c.unrecorded(state)...)
 		}
 		next.Zeros = t.countZeros(state)
 		return state
 	}, func(n *native) tree.Value {
 		// What a failed create leaves is tainted, and Delete must be able to find it.
-		if failed && !creating && c.writtenTo(n.Name).Err() != nil {
+		if failed && !creating && !c.hasWritten(n.Name) {
 			return n.in(before)
 		}
 		return c.stored(n)
 	})
-	if len(unrecorded) > 0 {
-		wanted := root.hiddenChanges(planned, before)
-		for _, g := range unrecorded {
-			if slices.Contains(wanted, g) && c.writtenTo(g.top()).Err() != nil {
-				resp.Diagnostics = append(resp.Diagnostics, unrecordedWarning(g))
-			}
-		}
-	}
 	resp.Private = next.addTo(resp.Private)
 	resp.Diagnostics = append(resp.Diagnostics, t.diagnostics()...)
 	return resp, nil
+}
+
+// applied repairs the SDK's new state, which must never claim a change that may not
+// have been made. Code that asks d.HasChange skips a hidden change, so only Set can
+// vouch for one.
+func (c *call) applied(state tree.Value, failed bool) tree.Value {
+	root, before, unwritten := c.resource.guide(), c.state(), c.plan()
+	if failed {
+		unwritten = before
+	} else if before.State() == tree.Known {
+		unwritten = rewrite{leaf: adopt}.apply(root, unwritten, before)
+	}
+	return rewrite{set: func(g *guide, v, prior tree.Value) tree.Value {
+		if !c.hasWritten(g.top()) && g.isHiddenInSet(v, prior) {
+			return prior
+		}
+		return v
+	}}.apply(root, c.repair(state, unwritten), before)
+}
+
+// unrecorded warns of each hidden change of the plan that state lacks.
+func (c *call) unrecorded(state tree.Value) (warnings []*tfprotov5.Diagnostic) {
+	root := c.resource.guide()
+	for _, g := range root.hiddenChanges(c.plan(), state) {
+		if !c.hasWritten(g.top()) && slices.Contains(root.hiddenChanges(c.plan(), c.state()), g) {
+			warnings = append(warnings, unrecordedWarning(g))
+		}
+	}
+	return warnings
 }
 
 func unrecordedWarning(g *guide) *tfprotov5.Diagnostic {
@@ -81,7 +86,7 @@ func unrecordedWarning(g *guide) *tfprotov5.Diagnostic {
 func (c *call) nextLedger(plan ledger, failed, creating bool) ledger {
 	return ledger{Exact: slices.DeleteFunc(c.resource.exactPaths(), func(path string) bool {
 		name, _, _ := strings.Cut(path, ".")
-		recorded := c.resource.natives[name] != nil || c.writtenTo(name).Err() == nil
+		recorded := c.resource.natives[name] != nil || c.hasWritten(name)
 		return !plan.isExact(path) && (failed || !creating && !(recorded && slices.Contains(plan.Agreed, path)))
 	})}
 }

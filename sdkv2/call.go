@@ -105,16 +105,18 @@ func (c *call) writtenTo(name string) tree.Value {
 	return c.written[name]
 }
 
+func (c *call) hasWritten(name string) bool { return c.writtenTo(name).Err() == nil }
+
 // overrides reports whether Input may differ from a d.Get that is not zero.
 func (c *call) overrides(name string) bool {
 	g := c.resource.guide().child(name)
-	return g != nil && (g.holdsWriteOnly || g.anyComputed) || c.resource.natives[name] != nil || c.writtenTo(name).Err() == nil
+	return g != nil && (g.holdsWriteOnly || g.anyComputed) || c.resource.natives[name] != nil || c.hasWritten(name)
 }
 
 // computes reports whether a null for g in the configuration of a data source only
 // asks for a result.
 func (c *call) computes(g *guide) bool {
-	return c.resource.isData && g.schema.Computed && c.writtenTo(g.top()).Err() != nil
+	return c.resource.isData && g.schema.Computed && !c.hasWritten(g.top())
 }
 
 // repair returns the SDK's new state with null and zero told apart: as Set wrote
@@ -146,7 +148,7 @@ func (c *call) native(name string, l level) tree.Value {
 	switch {
 	case l == prior:
 		return n.in(c.state())
-	case l == current && c.writtenTo(name).Err() == nil:
+	case l == current && c.hasWritten(name):
 		return c.writtenTo(name)
 	case c.intent().Err() != nil:
 		return n.in(c.state())

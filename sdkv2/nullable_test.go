@@ -118,7 +118,9 @@ func TestSuppressedDiffsHold(t *testing.T) {
 		s.DiffSuppressFunc = func(key, _, _ string, d data) bool { return d.Get("other") == "off" && d.Get(key) != nil }
 	}
 	f := fields{"flag": optional(boolean, whenOff), "s": optional(text, whenOff), "b": optional(list, whenOff, blocksOf(fields{"flag": optional(boolean)}))}
-	r := newThing(f, nullable("flag", "s", "b.flag")).resource()
+	h := newThing(f, nullable("flag", "s", "b.flag"))
+	must(t, h.resource().Apply("flag = false\nother = \"off\"").CheckPlan(create, want{"flag": nil}))
+	r := h.resource()
 	must(t, r.Apply("flag = false\ns = \"\"\nb { flag = false }").Err())
 	must(t, r.Apply("b {}\nother = \"off\"").Check(update, want{"flag": false, "s": "", "b.0.flag": false}))
 	must(t, r.Apply("b {}\nother = \"on\"").Check(update, want{"flag": nil, "s": nil, "b.0.flag": nil}))

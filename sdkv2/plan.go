@@ -79,7 +79,7 @@ func (p *planning) propose(ctx context.Context, sdkRequest *tfprotov5.PlanResour
 	if len(p.natives) > 0 {
 		filled = p.withNatives(filled, p.planNative)
 	}
-	if p.proposal, p.err = filled, err; err != nil || !p.isUpdate() {
+	if p.proposal, p.err = filled, err; err != nil {
 		return false
 	}
 	suppressor := suppressor{ctx: ctx, resource: p.translator.resource, request: sdkRequest}
@@ -89,7 +89,7 @@ func (p *planning) propose(ctx context.Context, sdkRequest *tfprotov5.PlanResour
 			return after
 		case suppressor.suppresses(g, before, after):
 			p.held = append(p.held, g.path)
-		case g.fixed && !p.ledger.isExact(g.path):
+		case g.fixed && p.isUpdate() && !p.ledger.isExact(g.path):
 			p.hold(g.top(), g.path)
 		default:
 			return after

@@ -74,7 +74,7 @@ func (c *call) recount(private []byte, state tree.Value) []byte {
 	}
 	l := readLedger(private).checked(c.resource, c.state())
 	for path := range zeros {
-		if name, _, _ := strings.Cut(path, "."); c.writtenTo(name).Err() != nil {
+		if name, _, _ := strings.Cut(path, "."); !c.hasWritten(name) {
 			zeros[path] = l.Zeros[path]
 		}
 	}

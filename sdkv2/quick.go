@@ -42,10 +42,12 @@ func (in *input) quickScalar(path string) (s tree.Scalar, ok bool) {
 		return s, true
 	case ref.State == tree.Known:
 		return s, ref == s && (exists || !planning)
-	case !exists:
+	case !exists && !planning:
 		declared := fieldAt(in.model().schema, path)
-		ok = (declared == nil || !hasDefault(declared)) &&
-			(!planning || ref.State == tree.Null && !nested && (declared != nil && !declared.Computed || p.NewValueKnown(path)))
+		ok = declared == nil || !hasDefault(declared)
+	case !exists: // a parent may be unknown, and so may whatever is Computed
+		declared := in.model().schema[path]
+		ok = ref.State == tree.Null && declared != nil && !hasDefault(declared) && (!declared.Computed || p.NewValueKnown(path))
 	default: // inside a block, the SDK stores a zero for each null
 		ok = nested && complete && ref.State == tree.Null && isKnownBlock(basis, path[:strings.LastIndexByte(path, '.')])
 	}

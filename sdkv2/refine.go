@@ -33,22 +33,24 @@ func (in *input) newRefiner(name string) *refiner {
 	return r
 }
 
+func (r *refiner) wasSet() bool { return r.written.Err() == nil }
+
 // reference returns the attribute's value with its nulls in place.
 func (r *refiner) reference() tree.Value {
-	if r.written.Err() == nil {
+	if r.wasSet() {
 		return r.written
 	}
 	return r.basis.Attr(r.name)
 }
 
-// guide returns the exact paths in the attribute. None are where a plain zero
-// overrides null.
+// guide returns the exact paths in the attribute. There are none after an import or
+// a SetNew, where a plain zero does override null.
 func (r *refiner) guide() *guide {
 	if r.call == nil {
 		return nil
 	}
 	g := r.model().guide().child(r.name)
-	if g != nil && !g.holdsWriteOnly && r.written.Err() != nil && (r.call.afterImport || r.updated && g.nullable) {
+	if g != nil && !g.holdsWriteOnly && !r.wasSet() && (r.call.afterImport || r.updated && g.nullable) {
 		return nil
 	}
 	return g
@@ -62,8 +64,8 @@ func (r *refiner) value(at place) tree.Value {
 	if r.key, r.got = at.key, fromSDK(got, at.shape); r.got.Err() != nil {
 		return r.got
 	}
-	if !r.complete && r.written.Err() != nil {
-		// In a set there is no key with which to ask what will be computed.
+	if !r.complete && !r.wasSet() {
+		// Inside a set there is no key with which to ask d what a create will compute.
 		at.ref = withDefaults(at.ref, at.schema, r.planning && r.d.Id() == "" && !r.updated)
 	}
 	return r.refine(r.got, at)
@@ -104,6 +106,9 @@ func (r *refiner) isOverwritten() bool {
 	return *r.overwritten
 }
 
+// isOverwrittenPlainly reports a write of which we have no exact value.
+func (r *refiner) isOverwrittenPlainly() bool { return !r.wasSet() && r.isOverwritten() }
+
 func (r *refiner) refine(got tree.Value, at place) tree.Value {
 	g, kind := at.guide, at.shape.Kind
 	if got.State() == tree.Null && at.key == "" && at.ref.Err() == nil && at.ref.State() != tree.Null && !r.isOverwritten() {
@@ -139,7 +144,7 @@ func (r *refiner) refine(got tree.Value, at place) tree.Value {
 			return v
 		}
 		return got
-	case g.isEmptied(at.ref, got) && r.written.Err() != nil && !r.isOverwritten():
+	case g.isEmptied(at.ref, got) && !r.wasSet() && !r.isOverwritten():
 		return at.ref
 	case kind == shape.List:
 		return r.children(got, at)
@@ -161,9 +166,10 @@ func (r *refiner) children(got tree.Value, at place) tree.Value {
 
 // isPlain reports whether v has no set, and nothing that could stand for a null.
 func isPlain(v tree.Value) bool {
-	if !v.IsFlat() || v.State() != tree.Known || v.Kind() == shape.Set || loose.IsBlank(v) {
-		return false
-	}
+	return v.IsFlat() && v.State() == tree.Known && v.Kind() != shape.Set && !v.IsZero() && hasPlainChildren(v)
+}
+
+func hasPlainChildren(v tree.Value) bool {
 	for i := range v.Len() {
 		if !isPlain(v.Child(i)) {
 			return false
@@ -191,7 +197,7 @@ func (r *refiner) blank(at place) tree.Value {
 	case ref == tree.Null:
 		// d has a zero for a value that was removed, and for every null in a block.
 		// Any other zero that it has was written.
-		if !exact && at.key == r.name && r.level == current && r.written.Err() != nil && r.exists(at) &&
+		if !exact && at.key == r.name && r.level == current && !r.wasSet() && r.exists(at) &&
 			r.view(stateSource).Attr(r.name).State() != tree.Known {
 			return zero
 		}

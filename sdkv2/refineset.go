@@ -14,7 +14,7 @@ import (
 // set mends what d has for a set. The SDK addresses elements by a checksum of their
 // content, and so gains some, loses some and merges others.
 func (r *refiner) set(got tree.Value, at place) tree.Value {
-	if got.Len() > 0 && got.Len() == size(at.ref) && at.guide == nil && !slices.ContainsFunc(got.Children(), func(v tree.Value) bool { return !isPlain(v) }) {
+	if got.Len() > 0 && got.Len() == size(at.ref) && at.guide == nil && hasPlainChildren(got) {
 		at.ref = tree.Value{} // it has nothing to add, and is costly to read
 	}
 	if exact := r.exactSet(at).Flat(); exact.Len() > 0 {
@@ -27,13 +27,13 @@ func (r *refiner) set(got tree.Value, at place) tree.Value {
 		// The SDK merges elements that look the same to it.
 		switch {
 		case p.Match == loose.Merged && tree.IsWhollyKnown(p.Ref) && !holdsNull(p.Value):
-		case (p.Match == loose.Twin || p.Match == loose.Merged) && r.written.Err() != nil && r.isOverwritten():
+		case (p.Match == loose.Twin || p.Match == loose.Merged) && r.isOverwrittenPlainly():
 		default:
 			elems = append(elems, r.refine(p.Value, at.element(p.Ref)))
 		}
 	}
 	elems = r.withCollided(r.withEmptyBlocks(elems, at), at.ref)
-	if at.key != "" && r.level != prior && r.written.Err() != nil {
+	if at.key != "" && r.level != prior && !r.wasSet() {
 		if config, _ := r.view(configSource).At(at.key); size(config) > len(elems) {
 			elems = r.withCollided(elems, withDefaults(config, at.schema, false))
 		}
@@ -54,7 +54,7 @@ func (r *refiner) set(got tree.Value, at place) tree.Value {
 // nothing in it is computed or rewritten. Otherwise it is unavailable.
 func (r *refiner) exactSet(at place) tree.Value {
 	switch {
-	case r.written.Err() == nil || r.updated || !at.shape.HoldsObjects():
+	case r.wasSet() || r.updated || !at.shape.HoldsObjects():
 	case at.guide.holdsNullable() && !at.guide.mayDifferFromConfig() && !r.isOverwritten():
 		return at.ref // the server has planned or stored it
 	case r.planning && at.key != "" && at.schema != nil && whyUnmatchable(at.schema) == "" && !anyField(bodyOf(at.schema), hasCustomHash):
@@ -86,7 +86,7 @@ func (r *refiner) count(at place) int {
 
 // withEmptyBlocks adds the blocks that d drops for having no primitive in them.
 func (r *refiner) withEmptyBlocks(elems []tree.Value, at place) []tree.Value {
-	if len(elems) >= at.ref.Len() || !at.shape.HoldsObjects() || len(elems) >= r.count(at) || r.written.Err() != nil && r.isOverwritten() {
+	if len(elems) >= at.ref.Len() || !at.shape.HoldsObjects() || len(elems) >= r.count(at) || r.isOverwrittenPlainly() {
 		return elems
 	}
 	for _, p := range loose.Align(at.ref, tree.Compose(at.shape, nil, elems), true)[:at.ref.Len()] {
@@ -156,7 +156,7 @@ func withOriginals(set tree.Value, ghosts []tree.Value, s *schema.Schema) tree.V
 // withCollided adds the elements of raw that the SDK dropped for having the
 // checksum of another element of raw.
 func (r *refiner) withCollided(elems []tree.Value, raw tree.Value) []tree.Value {
-	if size(raw) <= len(elems) || r.written.Err() != nil && r.isOverwritten() {
+	if size(raw) <= len(elems) || r.isOverwrittenPlainly() {
 		return elems
 	}
 	have := make(map[uint64]bool, len(elems))

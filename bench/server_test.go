@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -9,6 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/examples/sdwan/api"
+	sdwan "github.com/tfvalue/tfvalue/examples/sdwan/provider"
 	"github.com/tfvalue/tfvalue/internal/tofutest"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -16,7 +20,8 @@ import (
 	"github.com/tfvalue/tfvalue/types"
 )
 
-// An update changes the workload's mtu, and one of its rules.
+// An update changes one of the workload's rules. In the large set it changes the mtu
+// too, which at random spares the SDK comparing each rule with every other.
 type update struct {
 	codec         *msgpack.Codec
 	before, after *tfprotov5.DynamicValue
@@ -24,7 +29,9 @@ type update struct {
 
 func (w workload) update() update {
 	ty, e := w.schema().ImpliedType(), w.edge()
-	e.MTU, e.Rules[0].Port = 9000, 1
+	if e.Rules[0].Port = 1; w.blocks >= largeSet.blocks {
+		e.MTU = 9000
+	}
 	return update{must(msgpack.NewCodec(ty)), &tfprotov5.DynamicValue{MsgPack: encode(w.value())}, &tfprotov5.DynamicValue{MsgPack: encode(must(convert.From(e, ty)))}}
 }
 
@@ -90,17 +97,32 @@ func BenchmarkNativeWholeCLIPlan(b *testing.B) {
 	compare(b, largeSet.name, noTarget, plan(ours, largeSet.nativeServer()), plan("SDK", sdkServer(largeSet.resource())))
 }
 
-// Each step changes an attribute. The CLI's provider is running already.
+// Each step changes an attribute, and answers with what the state then has for another.
 func BenchmarkSdktestApplyStep(b *testing.B) {
 	skipIfShort(b)
-	server, body, steps := ourServer(small.resource()), small.hcl(), 0
-	next := func() string { steps++; return fmt.Sprintf("%sdescription = %d", body, steps) }
-	fake, real := instance(server), tofutest.NewResource(b, server, "", typeName)
-	mtu := func(step sdktest.Step) any { return get[int](step.State, "mtu") }
-	compare(b, small.name, 50,
-		timedAs(ours, func() sdktest.Step { return fake.Apply(next()) }, mtu),
-		timedAs("CLI", func() string {
-			real.Configure(next(), "")
-			return real.Must("apply", "-auto-approve")
-		}, func(string) any { return mtu(sdktest.Step{State: real.State()}) }))
+	steps := 0
+	compareStep := func(input string, fake *sdktest.Resource, body string, real *tofutest.CLI, configure func(body string)) {
+		next := func() string { steps++; return fmt.Sprintf(body, steps) }
+		compare(b, input, 50,
+			timedAs(ours, func() sdktest.Step { return fake.Apply(next()) }, func(step sdktest.Step) any { return get[int](step.State, "mtu") == 1400 }),
+			timedAs("CLI", func() string {
+				configure(next())
+				return real.Must("apply", "-auto-approve")
+			}, func(string) any { return strings.Contains(real.Must("show", "-json"), `"mtu":1400`) }))
+	}
+
+	// As users run it, the CLI starts the provider's binary.
+	bin := b.TempDir()
+	must(exec.Command("go", "build", "-C", "..", "-o", bin, "./examples/sdwan/terraform-provider-sdwan").Output())
+	cli := tofutest.NewCLI(b, fmt.Sprintf("provider_installation {\ndev_overrides { %q = %q }\n}", "example.com/tfvalue/sdwan", bin))
+	client := &api.Client{File: filepath.Join(cli.Dir, "controller.json")}
+	must(0, client.PutProfile(api.Profile{Name: "branch"}))
+	example := must(sdktest.New(must(sdwan.NewServer(client)), "")).Resource("sdwan_edge")
+	compareStep("example-provider", example, "name = \"paris\"\nprofile = \"branch\"\nmtu = 1400\nbanner = %d", cli, func(body string) {
+		cli.Write("main.tf", "terraform {\nrequired_providers {\nsdwan = { source = \"example.com/tfvalue/sdwan\" }\n}\n}\nresource \"sdwan_edge\" \"it\" {\n"+body+"\n}")
+	})
+
+	server := ourServer(small.resource())
+	attached := tofutest.NewResource(b, server, "", typeName)
+	compareStep("small-already-running", instance(server), small.hcl()+"description = %d", attached.CLI, func(body string) { attached.Configure(body, "") })
 }

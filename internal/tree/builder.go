@@ -26,7 +26,8 @@ var builders = sync.Pool{New: func() any { return new(Builder) }}
 // NewBuilder starts a tree whose Span strings are parts of text.
 func NewBuilder(text string) *Builder {
 	b := builders.Get().(*Builder)
-	b.tree.text, b.tree.nodes = text, append(b.tree.nodes[:0], node{})
+	// A collection empties the pool. Real values take about ten bytes for a node.
+	b.tree.text, b.tree.nodes = text, append(slices.Grow(b.tree.nodes[:0], len(text)/8), node{})
 	return b
 }
 

@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
@@ -32,8 +33,9 @@ import (
 
 // A Provider is a configured provider server. It is safe for concurrent use.
 type Provider struct {
-	server  tfprotov5.ProviderServer
-	schemas *tfprotov5.GetProviderSchemaResponse
+	server   tfprotov5.ProviderServer
+	schemas  *tfprotov5.GetProviderSchemaResponse
+	compiled sync.Map // *tfprotov5.Schema to *types.Schema
 }
 
 // New configures server with the body of a provider block, which may be empty.
@@ -46,7 +48,7 @@ func New(server tfprotov5.ProviderServer, config string) (*Provider, error) {
 	step := run("configure the provider", func(w *work) {
 		p.schemas = call(w, server.GetProviderSchema, &tfprotov5.GetProviderSchemaRequest{})
 		w.report(p.schemas.Diagnostics)
-		w.use(p.schemas.Provider)
+		w.use(p, p.schemas.Provider)
 		wire := w.encode(w.parse(config, nil).evaluate(w, known))
 		w.report(call(w, server.PrepareProviderConfig, &tfprotov5.PrepareProviderConfigRequest{Config: wire}).Diagnostics)
 		w.report(call(w, server.ConfigureProvider, &tfprotov5.ConfigureProviderRequest{TerraformVersion: "1.11.0", Config: wire}).Diagnostics)
@@ -60,7 +62,7 @@ func New(server tfprotov5.ProviderServer, config string) (*Provider, error) {
 // ReadData validates and reads a data source. The result is the Step's State.
 func (p *Provider) ReadData(typeName, body string) Step {
 	return run("read data."+typeName, func(w *work) {
-		w.use(p.schemaOf(w, typeName, true))
+		w.use(p, p.schemaOf(w, typeName, true))
 		config := w.encode(w.parse(body, nil).evaluate(w, known))
 		w.report(call(w, p.server.ValidateDataSourceConfig, &tfprotov5.ValidateDataSourceConfigRequest{TypeName: typeName, Config: config}).Diagnostics)
 		resp := call(w, p.server.ReadDataSource, &tfprotov5.ReadDataSourceRequest{TypeName: typeName, Config: config})
@@ -135,14 +137,18 @@ func call[Request, Response any](w *work, rpc func(context.Context, *Request) (*
 	return resp
 }
 
-func (w *work) use(s *tfprotov5.Schema) {
+func (w *work) use(p *Provider, s *tfprotov5.Schema) {
 	if s == nil {
 		s = new(tfprotov5.Schema)
 	}
+	compiled, ok := p.compiled.Load(s)
+	if !ok {
+		schema, err := types.Compile(new(proto.ToBlock(s.Block)))
+		w.must(err)
+		compiled, _ = p.compiled.LoadOrStore(s, schema)
+	}
 	var err error
-	w.version = s.Version
-	w.schema, err = types.Compile(new(proto.ToBlock(s.Block)))
-	w.must(err)
+	w.version, w.schema = s.Version, compiled.(*types.Schema)
 	w.codec, err = msgpack.NewCodec(w.schema.ImpliedType())
 	w.must(err)
 }

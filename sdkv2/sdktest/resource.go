@@ -133,7 +133,7 @@ type instance struct {
 func (r *Resource) step(verb string, f func(*session)) Step {
 	r.steps++
 	return run(fmt.Sprintf("step %d (%s %s)", r.steps, verb, r.typeName), func(w *work) {
-		w.use(r.provider.schemaOf(w, r.typeName, false))
+		w.use(r.provider, r.provider.schemaOf(w, r.typeName, false))
 		f(&session{w, r, r.provider.server, instance{value: w.null()}})
 	})
 }

@@ -23,7 +23,7 @@ import (
 func (p *Provider) CheckTriState(typeName, path, body string, nonZero any) error {
 	var states [3]value.Value
 	setUp := run("check "+typeName, func(w *work) {
-		w.use(p.schemaOf(w, typeName, false))
+		w.use(p, p.schemaOf(w, typeName, false))
 		unset, err := value.Value(w.null()).At(path)
 		w.must(err)
 		set, err := convert.From(nonZero, unset.Type())

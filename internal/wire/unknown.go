@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/ctystrings"
@@ -56,7 +57,7 @@ func Unknown(ty cty.Type, payload string) (v cty.Value) {
 				return v
 			}
 			b.NotNull()
-		case key == keyPrefix && class == Text:
+		case key == keyPrefix && class == Text && utf8.ValidString(payload[next-int(arg):next]):
 			b.StringPrefixFull(payload[next-int(arg) : next])
 		case key == keyMin && class == Array && arg == 2:
 			b.NumberRangeLowerBound(readBound(payload, next))
@@ -129,7 +130,7 @@ func Refinements(v cty.Value) []byte {
 		if len(prefix) > maxPrefix {
 			prefix = ctystrings.SafeKnownPrefix(prefix[:maxPrefix-1])
 		}
-		if prefix != "" {
+		if prefix != "" && utf8.ValidString(prefix) { // cty refuses any other
 			b = AppendString(entry(keyPrefix), prefix)
 		}
 	case ty == cty.Number:

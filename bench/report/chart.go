@@ -9,7 +9,7 @@ import (
 
 // chart draws each ratio whose target is above 1, on a logarithmic scale.
 func (r *results) chart() string {
-	const left, decade, decades, top, step = 250, 85, 6, 50, 20
+	const left, decade, decades, top, step = 280, 85, 6, 50, 20
 	x := func(ratio float64) float64 { return left + decade*min(max(math.Log10(ratio), 0), decades) }
 	var body strings.Builder
 	y := top

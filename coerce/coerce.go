@@ -9,8 +9,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/conform"
+	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/types"
 )
 
@@ -87,7 +89,7 @@ func (c *coercer) body(s *types.Schema, want *shape.Shape, v cty.Value) (_ cty.V
 	if errs != nil {
 		return v, errs
 	}
-	return conform.Remark(cty.ObjectVal(attrs), marks), nil
+	return tree.Remark(cty.ObjectVal(attrs), marks), nil
 }
 
 // scratch returns a map for the members of s. A schema never contains itself, so
@@ -107,7 +109,7 @@ func (c *coercer) member(m *types.Member, want *shape.Shape, v cty.Value) (cty.V
 	switch {
 	case !m.IsBlock:
 		return conform.To(v, m.Constraint, want)
-	case m.Nesting == types.NestingSingle || m.Nesting == types.NestingGroup:
+	case members.IsOne(*m):
 		return c.body(m.Body, want, v)
 	case v.Type() == cty.NilType:
 		return v, paths.Fail(paths.ErrUnavailable)

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/conform"
+	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -132,7 +133,7 @@ func (d *decoder) body(l *layout, body hcl.Body) cty.Value {
 	}
 	v := cty.ObjectVal(attrs)
 	if marked, ok := body.(hcldec.MarkedBody); ok {
-		return conform.Remark(v, marked.BodyValueMarks())
+		return tree.Remark(v, marked.BodyValueMarks())
 	}
 	return v
 }
@@ -169,7 +170,7 @@ func (d *decoder) attributeAsBlocks(m *types.Member, s *shape.Shape, blocks hcl.
 }
 
 func (d *decoder) blocks(m *types.Member, asBlocks bool, blocks hcl.Blocks, missing hcl.Range) cty.Value {
-	single := m.Nesting == types.NestingSingle || m.Nesting == types.NestingGroup
+	single := members.IsOne(*m)
 	elems := make([]cty.Value, len(blocks))
 	var unknown cty.Value
 	for i, block := range blocks {

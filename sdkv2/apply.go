@@ -68,8 +68,13 @@ func (c *call) applied(state tree.Value, failed bool) tree.Value {
 // unrecorded warns of each hidden change of the plan that state lacks.
 func (c *call) unrecorded(state tree.Value) (warnings []*tfprotov5.Diagnostic) {
 	root := c.resource.guide()
-	for _, g := range root.hiddenChanges(c.plan(), state) {
-		if !c.hasWritten(g.top()) && slices.Contains(root.hiddenChanges(c.plan(), c.state()), g) {
+	missing := root.hiddenChanges(c.plan(), state)
+	if len(missing) == 0 {
+		return nil
+	}
+	changes := root.hiddenChanges(c.plan(), c.state())
+	for _, g := range missing {
+		if !c.hasWritten(g.top()) && slices.Contains(changes, g) {
 			warnings = append(warnings, unrecordedWarning(g))
 		}
 	}

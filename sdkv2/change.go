@@ -131,10 +131,14 @@ func sides(d Data, path string) (before, after tree.Value, err error) {
 }
 
 func rootShape(d Data) (*shape.Shape, error) {
-	if isNil(d) || describe(d).shape().Kind != shape.Object {
+	if isNil(d) {
 		return nil, paths.ErrUnavailable
 	}
-	return describe(d).shape(), nil
+	s := describe(d).shape()
+	if s.Kind != shape.Object {
+		return nil, paths.ErrUnavailable
+	}
+	return s, nil
 }
 
 func locate(d Data, path string, err error) error {

@@ -122,10 +122,7 @@ func (r *resource) addNatives(e Extension) (errs paths.Errors) {
 	}
 	compiled, err := types.Compile(e.Native)
 	if err != nil {
-		for _, e := range paths.Leaves(err) {
-			errs = append(errs, paths.At(e))
-		}
-		return errs
+		return paths.FailEach(err)
 	}
 	r.native, r.natives = compiled, make(map[string]*native)
 	for m := range compiled.Members() {

@@ -21,7 +21,7 @@ type native struct {
 	types.Member
 	shape       *shape.Shape
 	codec       *msgpack.Codec
-	alone       *types.Schema // of just this member, if it is a block
+	alone       *types.Schema // of just this member, if it is a dynamic block
 	empty       tree.Value
 	forceNew    bool
 	hasComputed bool
@@ -30,7 +30,7 @@ type native struct {
 func newNative(m types.Member, declared *types.Block, forceNew bool) (n *native, err error) {
 	n = &native{Member: m, shape: shape.Of(m.Type), empty: members.Empty(m), forceNew: forceNew}
 	n.hasComputed = members.Any(m, members.IsComputed)
-	if n.codec, err = msgpack.NewCodec(m.Type); err == nil && m.IsBlock {
+	if n.codec, err = msgpack.NewCodec(m.Type); err == nil && m.IsBlock && n.shape.Open {
 		n.alone, err = types.Compile(&types.Block{BlockTypes: map[string]*types.NestedBlock{m.Name: declared.BlockTypes[m.Name]}})
 	}
 	return n, err
@@ -72,7 +72,7 @@ func (n *native) configurable(v tree.Value) tree.Value {
 // complete makes a value that came from Go or from stored state fit to send: it has
 // no null where Terraform wants blocks, and a dynamic block has all its members.
 func (n *native) complete(v tree.Value) (tree.Value, error) {
-	if n.IsBlock && n.shape.Open && v.State() == tree.Known {
+	if n.alone != nil && v.State() == tree.Known {
 		given, err := v.Cty()
 		if err != nil {
 			return v, err
@@ -92,18 +92,18 @@ func (n *native) complete(v tree.Value) (tree.Value, error) {
 	return tree.Value(sent), err
 }
 
-func (c *call) prepareNative(name string, v tree.Value) (_ tree.Value, errs paths.Errors) {
+func (c *call) prepareNative(name string, v tree.Value) (tree.Value, paths.Errors) {
 	n := c.resource.natives[name]
 	v, err := n.complete(v)
-	for _, e := range paths.Leaves(err) {
-		errs = append(errs, paths.At(e))
+	if err != nil || !n.shape.Open {
+		return v, paths.FailEach(err)
 	}
 	// An API does not say whether its array is a list or a tuple. Keeping the type
 	// that Terraform has spares the user a diff that never settles.
-	if had := c.native(name, planned); errs == nil && n.shape.Open && sameData(had, v) {
+	if had := c.native(name, planned); sameData(had, v) {
 		return had, nil
 	}
-	return v, errs
+	return v, nil
 }
 
 // sameData reports whether a and b would be the same as JSON.

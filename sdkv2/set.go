@@ -34,11 +34,7 @@ func Set(d *schema.ResourceData, name string, x any) error {
 	}
 	v, err := convert.From(x, s.Fields[i].Type())
 	if err != nil {
-		var errs paths.Errors
-		for _, e := range paths.Leaves(err) {
-			errs.Add(paths.Attr(name), paths.Fail(e))
-		}
-		return errs.Err()
+		return paths.FailEach(err, paths.Attr(name)).Err()
 	}
 	return setEach(d, []string{name}, []tree.Value{tree.Value(v)})
 }

@@ -43,9 +43,7 @@ func ProvidersFromJSON(data []byte) (map[string]Provider, error) {
 	var errs paths.Errors
 	compile := func(s *tfjson.Schema, steps ...paths.Step) *Schema {
 		compiled, err := compileJSON(s)
-		for _, e := range paths.Leaves(err) {
-			errs = append(errs, paths.At(e, steps...))
-		}
+		errs = append(errs, paths.FailEach(err, steps...)...)
 		return compiled
 	}
 	for _, address := range slices.Sorted(maps.Keys(doc.Schemas)) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
 // ErrRequired reports a required attribute that is absent.
@@ -134,7 +135,7 @@ func toNumber(v cty.Value) (cty.Value, paths.Errors) {
 	if err != nil {
 		return v, paths.Fail(err)
 	}
-	return Remark(cty.NumberVal(n.BigFloat().SetPrec(number.Precision)), marks), nil
+	return tree.Remark(cty.NumberVal(n.BigFloat().SetPrec(number.Precision)), marks), nil
 }
 
 func toObject(v cty.Value, constraint cty.Type, s *shape.Shape) (_ cty.Value, errs paths.Errors) {
@@ -153,7 +154,7 @@ func toObject(v cty.Value, constraint cty.Type, s *shape.Shape) (_ cty.Value, er
 	if errs != nil {
 		return v, errs
 	}
-	return Remark(cty.ObjectVal(attrs), marks), nil
+	return tree.Remark(cty.ObjectVal(attrs), marks), nil
 }
 
 // KindOf returns the kind of v.
@@ -176,12 +177,4 @@ func Absent(v cty.Value, ty cty.Type) (cty.Value, bool) {
 	}
 	_, marks := v.UnmarkDeep()
 	return cty.UnknownVal(ty).WithMarks(marks), true
-}
-
-// Remark puts back the marks that Unmark took.
-func Remark(v cty.Value, marks cty.ValueMarks) cty.Value {
-	if len(marks) == 0 {
-		return v
-	}
-	return v.WithMarks(marks)
 }

@@ -46,15 +46,15 @@ func Elements(v cty.Value, kind shape.Kind, ty cty.Type, each func(int, cty.Valu
 	case errs != nil:
 		return v, errs
 	case indefinite:
-		return Remark(cty.UnknownVal(ty), marks), nil
+		return tree.Remark(cty.UnknownVal(ty), marks), nil
 	case len(elems) == 0 && ty == cty.DynamicPseudoType && (kind == shape.List || kind == shape.Map):
-		return Remark(v, marks), nil
+		return tree.Remark(v, marks), nil
 	}
 	out, err := Gather(kind, ty, keys, elems)
 	if err != nil {
 		return v, paths.Fail(err)
 	}
-	return Remark(out, marks), nil
+	return tree.Remark(out, marks), nil
 }
 
 // Gather builds a container of elems. If they cannot share a collection, it is a

@@ -65,6 +65,14 @@ func Fail(err error) Errors { return Errors{At(err)} }
 // Failf is Fail with fmt.Errorf.
 func Failf(format string, args ...any) Errors { return Fail(fmt.Errorf(format, args...)) }
 
+// FailEach is the Errors of each problem that err joins, located below steps.
+func FailEach(err error, steps ...Step) (errs Errors) {
+	for _, leaf := range Leaves(err) {
+		errs = append(errs, At(leaf, steps...))
+	}
+	return errs
+}
+
 // Add appends the problems found below step.
 func (es *Errors) Add(step Step, below Errors) {
 	for _, e := range below {

@@ -210,10 +210,11 @@ func (d *Dialect[V, T]) translate(c *ctyMaker, v V, s *shape.Shape) (out cty.Val
 		}
 		out, err = c.container(s, keys, children)
 	}
-	return withMarks(out, marks), err
+	return Remark(out, marks), err
 }
 
-func withMarks(v cty.Value, marks cty.ValueMarks) cty.Value {
+// Remark puts back the marks that Unmark took.
+func Remark(v cty.Value, marks cty.ValueMarks) cty.Value {
 	if len(marks) == 0 {
 		return v
 	}
@@ -255,14 +256,14 @@ func (c *ctyView[V, T]) At(path string) (Value, error) {
 
 func (c *ctyView[V, T]) Cty() (cty.Value, error) {
 	if v, ok := any(c.value).(cty.Value); ok {
-		return withMarks(v, c.marks), nil
+		return Remark(v, c.marks), nil
 	}
 	s := c.Shape()
 	if s.Opaque {
 		return cty.NilVal, errForeignCapsule
 	}
 	v, err := c.dialect.translate(new(ctyMaker), c.value, s)
-	return withMarks(v, c.marks), err
+	return Remark(v, c.marks), err
 }
 
 func (c *ctyView[V, T]) Flat(s *shape.Shape) Value {

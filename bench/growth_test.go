@@ -15,7 +15,7 @@ import (
 
 	"github.com/tfvalue/tfvalue/coerce"
 	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/types"

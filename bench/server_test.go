@@ -13,7 +13,7 @@ import (
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
 	sdwan "github.com/tfvalue/tfvalue/examples/sdwan/provider"
-	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"

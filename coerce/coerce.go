@@ -53,7 +53,7 @@ type coercer struct {
 
 func (c *coercer) body(s *types.Schema, want *shape.Shape, v cty.Value) (_ cty.Value, errs paths.Errors) {
 	// Blocks with a dynamic attribute can hide anything behind their type.
-	if !want.Open && want.Is(v.Type()) {
+	if !want.HasDynamic && want.Is(v.Type()) {
 		return v, nil
 	}
 	if v.Type() == cty.NilType {

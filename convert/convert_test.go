@@ -17,8 +17,8 @@ import (
 	"github.com/zclconf/go-cty/cty/gocty"
 
 	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/fixture"
 	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/value"
 )
@@ -77,7 +77,7 @@ func TestBothWays(t *testing.T) {
 	both(t, uint64(math.MaxUint64), num("18446744073709551615"))
 	both(t, 0.5, num("0.5"))
 	both(t, json.Number("0.1"), num("0.1"))
-	both(t, new("x"), str("x"))
+	both(t, fixture.Ptr("x"), str("x"))
 	both(t, (*string)(nil), cty.NullVal(cty.String))
 	both(t, []string(nil), cty.NullVal(cty.List(cty.String)))
 	both(t, []string{}, cty.SetValEmpty(cty.String))

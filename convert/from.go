@@ -126,7 +126,7 @@ func (w *writer) storeValue(slot int, v tree.Value, s *shape.Shape) (_ *shape.Sh
 		return s, paths.Fail(err)
 	}
 	// An untyped null inside v must take the type that s declares for it.
-	if have := v.Shape(); s.Kind != shape.Dynamic && (have.Open && !have.Equal(s) || s.Accepts(have) != nil) {
+	if have := v.Shape(); s.Kind != shape.Dynamic && (have.HasDynamic && !have.Equal(s) || s.Accepts(have) != nil) {
 		given, err := v.Cty()
 		if err != nil {
 			return s, paths.Fail(err)
@@ -156,7 +156,7 @@ func (w *writer) storeContainer(slot int, p *plan, src reflect.Value, depth int)
 	first, resolver := w.Open(slot, s.Kind, n), shape.Resolver{Declared: s}
 	put := func(i, at int, p *plan, src reflect.Value) paths.Errors {
 		child, errs := w.store(at, p, src, depth)
-		if errs == nil && s.Open {
+		if errs == nil && s.HasDynamic {
 			return failIf(resolver.Add(i, child, w.IsKnown(at)))
 		}
 		return errs

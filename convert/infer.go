@@ -44,7 +44,7 @@ func shapeOfType(t reflect.Type, enclosing []reflect.Type) *shape.Shape {
 	}
 	enclosing = append(enclosing, t)
 	collection := func(kind shape.Kind) *shape.Shape {
-		if elem := shapeOfType(t.Elem(), enclosing); !elem.Open {
+		if elem := shapeOfType(t.Elem(), enclosing); !elem.HasDynamic {
 			return shape.Collection(kind, elem)
 		}
 		return dynamic

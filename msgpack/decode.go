@@ -109,7 +109,7 @@ func (d *decoder) object(slot int, s *shape.Shape, n, depth int) (*shape.Shape, 
 			return nil, paths.At(tree.ErrRepeated, s.Step(i))
 		}
 		child, err := d.value(first+i, s.Fields[i], depth)
-		if err == nil && s.Open {
+		if err == nil && s.HasDynamic {
 			err = resolver.Add(i, child, true)
 		}
 		if err != nil {
@@ -143,7 +143,7 @@ func (d *decoder) collection(slot int, s *shape.Shape, n, depth int) (*shape.Sha
 			at++
 		}
 		child, err := d.value(at, s.Child(i), depth)
-		if err == nil && s.Open {
+		if err == nil && s.HasDynamic {
 			err = resolver.Add(i, child, d.tree.IsKnown(at))
 		}
 		switch {

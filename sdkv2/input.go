@@ -219,7 +219,7 @@ func (in *input) native(name string) (tree.Value, bool) {
 
 func (in *input) Shape() *shape.Shape {
 	s := in.model().shape()
-	if !s.Open {
+	if !s.HasDynamic {
 		return s
 	}
 	resolver := shape.Resolver{Declared: s}

@@ -30,7 +30,7 @@ type native struct {
 func newNative(m types.Member, declared *types.Block, forceNew bool) (n *native, err error) {
 	n = &native{Member: m, shape: shape.Of(m.Type), empty: members.Empty(m), forceNew: forceNew}
 	n.hasComputed = members.Any(m, members.IsComputed)
-	if n.codec, err = msgpack.NewCodec(m.Type); err == nil && m.IsBlock && n.shape.Open {
+	if n.codec, err = msgpack.NewCodec(m.Type); err == nil && m.IsBlock && n.shape.HasDynamic {
 		n.alone, err = types.Compile(&types.Block{BlockTypes: map[string]*types.NestedBlock{m.Name: declared.BlockTypes[m.Name]}})
 	}
 	return n, err
@@ -95,7 +95,7 @@ func (n *native) complete(v tree.Value) (tree.Value, error) {
 func (c *call) prepareNative(name string, v tree.Value) (tree.Value, paths.Errors) {
 	n := c.resource.natives[name]
 	v, err := n.complete(v)
-	if err != nil || !n.shape.Open {
+	if err != nil || !n.shape.HasDynamic {
 		return v, paths.FailEach(err)
 	}
 	// An API does not say whether its array is a list or a tuple. Keeping the type

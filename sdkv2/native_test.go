@@ -15,8 +15,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/fixture"
-	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
@@ -254,7 +254,7 @@ func TestFailedCreateLeavesDeleteItsNativeValues(t *testing.T) {
 func TestNewTimeoutsComeWithAChangeThatIsOursAlone(t *testing.T) {
 	both(t, func(r *run) {
 		h := newThing(fields{"flag": optional(boolean)}, extent{Native: anything, Nullable: []string{"flag"}})
-		h.Timeouts, h.ReadContext = &schema.ResourceTimeout{Update: new(time.Minute)}, schema.NoopContext
+		h.Timeouts, h.ReadContext = &schema.ResourceTimeout{Update: fixture.Ptr(time.Minute)}, schema.NoopContext
 		h.CreateContext = crud(h.send)
 		h.UpdateContext = crud(func(d data) error {
 			return errors.Join(sdkv2.Set(d, "flag", fixture.Must(sdkv2.Input(d).At("flag"))), has(sdkv2.Config(d), want{"timeouts.update": d.Timeout(schema.TimeoutUpdate).String()}))

@@ -126,11 +126,11 @@ func (p *planning) planNative(n *native) tree.Value {
 		return before
 	}
 	// An import cannot know which type the configuration gives the same data.
-	if n.shape.Open && !p.ledger.isExact(n.Name) && sameData(after, before) {
+	if n.shape.HasDynamic && !p.ledger.isExact(n.Name) && sameData(after, before) {
 		return before
 	}
 	// The attribute may have been the SDK's, which stores zero for null.
-	if !n.shape.Open && !p.ledger.isExact(n.Name) && n.shape.Kind != shape.Object && loose.Hash(after) == loose.Hash(before) {
+	if !n.shape.HasDynamic && !p.ledger.isExact(n.Name) && n.shape.Kind != shape.Object && loose.Hash(after) == loose.Hash(before) {
 		if n.forceNew {
 			p.hold(n.Name, n.Name)
 			return before

@@ -25,8 +25,8 @@ import (
 
 	"github.com/tfvalue/tfvalue/coerce"
 	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/fixture"
 	"github.com/tfvalue/tfvalue/internal/loose"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"

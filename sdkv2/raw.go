@@ -10,8 +10,8 @@ import (
 )
 
 // fork reads the values of github.com/hashicorp/go-cty.
-var fork = &tree.Dialect[hcty.Value, hcty.Type]{
-	Types:  &shape.System[hcty.Type]{Bool: hcty.Bool, Number: hcty.Number, String: hcty.String, Dynamic: hcty.DynamicPseudoType},
+var fork = &tree.ValueReader[hcty.Value, hcty.Type]{
+	Types:  &shape.TypeReader[hcty.Type]{Bool: hcty.Bool, Number: hcty.Number, String: hcty.String, Dynamic: hcty.DynamicPseudoType},
 	True:   hcty.True,
 	String: hcty.StringVal,
 	Int:    hcty.NumberIntVal,

@@ -80,7 +80,7 @@ func (s *server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportR
 		// from zero, or a list from a tuple, must not cause a change.
 		var l ledger
 		for _, name := range r.nativeNames {
-			if n := r.natives[name]; !n.forceNew && !n.shape.Open {
+			if n := r.natives[name]; !n.forceNew && !n.shape.HasDynamic {
 				l.Exact = append(l.Exact, name)
 			}
 		}

@@ -97,7 +97,8 @@ func (r *refiner) pending(v tree.Value) tree.Value {
 // means. The raw values then no longer describe it.
 func (r *refiner) isOverwritten() bool {
 	if r.overwritten == nil {
-		r.overwritten = new(r.updated)
+		updated := r.updated
+		r.overwritten = &updated
 		if !r.planning && r.level == current {
 			_, unwritten := r.d.GetChange(r.key)
 			*r.overwritten = !tree.Equal(r.got, fromSDK(unwritten, r.got.Shape()))

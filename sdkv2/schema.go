@@ -152,7 +152,8 @@ func (d *declarer) elemType(s *schema.Schema, depth int) cty.Type {
 	case isValueType:
 		return d.typeOf(&schema.Schema{Type: valueType}, depth)
 	case r != nil: // objects in a collection of collections
-		compiled, err := types.Compile(new(d.body(r.SchemaMap())))
+		block := d.body(r.SchemaMap())
+		compiled, err := types.Compile(&block)
 		for _, e := range paths.Leaves(err) {
 			d.fail(e)
 		}

@@ -13,7 +13,7 @@ import (
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/tfvalue/tfvalue/coerce"
-	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 )
 
@@ -66,7 +66,7 @@ func TestSchemaAndCoerceValueAgreeWithTheSDK(t *testing.T) {
 		d := &drawer{Random: fixture.NewRandom(seed), quirks: true}
 		r := &schema.Resource{Schema: d.body(2, "")}
 		if varied(d, r.Schema, false); d.OneIn(3) {
-			r.Timeouts = &schema.ResourceTimeout{Create: new(time.Minute), Default: new(time.Minute)}
+			r.Timeouts = &schema.ResourceTimeout{Create: fixture.Ptr(time.Minute), Default: fixture.Ptr(time.Minute)}
 		}
 		ours, theirs := fixture.Must(sdkv2.Schema(r)), r.CoreConfigSchema()
 		if !ours.ImpliedType().Equals(sdkv2.FromCty(hcty.NullVal(theirs.ImpliedType())).Type()) {

@@ -25,7 +25,8 @@ func NewServer(p *schema.Provider, opts Options) (tfprotov5.ProviderServer, erro
 	if p == nil {
 		return nil, errors.New("the provider is nil")
 	}
-	s := &server{provider: p, inner: new(*p)}
+	inner := *p
+	s := &server{provider: p, inner: &inner}
 	var errResources, errData error
 	s.resources, errResources = newCatalog(p.ResourcesMap, opts.Resources, false)
 	s.dataSources, errData = newCatalog(p.DataSourcesMap, opts.DataSources, true)

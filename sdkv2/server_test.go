@@ -21,8 +21,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/internal/fixture"
-	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
@@ -81,7 +81,7 @@ func TestLegacyCallbacksSchemaFuncTimeoutsAndIdentity(t *testing.T) {
 		*h.Resource = schema.Resource{
 			SchemaFunc: func() fields { return declared }, Create: put, Read: read, Update: put, Delete: schema.Noop,
 			Exists:   func(data, any) (bool, error) { return true, nil },
-			Timeouts: &schema.ResourceTimeout{Update: new(time.Minute)},
+			Timeouts: &schema.ResourceTimeout{Update: fixture.Ptr(time.Minute)},
 			Identity: &schema.ResourceIdentity{SchemaFunc: func() fields { return fields{"name": {Type: text, RequiredForImport: true}} }},
 			Importer: &schema.ResourceImporter{State: func(d data, _ any) ([]data, error) { return []data{d}, has(sdkv2.Input(d), want{"flag": nil}) }},
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/value"
 )
@@ -38,8 +39,8 @@ func TestSetAllWritesWhatToReads(t *testing.T) {
 	}
 	d := emptyData(t)
 	for _, x := range []record{
-		{"a", value.Of(1<<53 + 1), new(1e23), map[string]int{"a.b": 1}, []rule{{80, []string{"z"}}}, &rule{443, []string{"y"}}},
-		{"a", value.Of(0), new(0.1), map[string]int{}, []rule{}, nil},
+		{"a", value.Of(1<<53 + 1), fixture.Ptr(1e23), map[string]int{"a.b": 1}, []rule{{80, []string{"z"}}}, &rule{443, []string{"y"}}},
+		{"a", value.Of(0), fixture.Ptr(0.1), map[string]int{}, []rule{}, nil},
 	} {
 		must(t, sdkv2.SetAll(d, &x))
 		must(t, has(sdkv2.Input(d), want{"id": "a", "n": x.N, "tags": x.Tags, "rules": x.Rules, "one": x.One, "s": "kept"}))

@@ -126,7 +126,7 @@ func (u *upgrade) natives(raw *tfprotov5.RawState) (map[string]tree.Value, error
 func (u *upgrade) flatmapJSON(flat map[string]string) ([]byte, error) {
 	static := make(map[string]cty.Type)
 	for name, n := range u.resource.natives {
-		if !n.shape.Open && (n.shape.Kind != shape.Map || n.shape.Elem.Kind.IsPrimitive()) && n.shape.Kind != shape.Object {
+		if !n.shape.HasDynamic && (n.shape.Kind != shape.Map || n.shape.Elem.Kind.IsPrimitive()) && n.shape.Kind != shape.Object {
 			static[name] = n.Type
 		}
 	}

@@ -201,7 +201,7 @@ func (c *compiler) block(b *NestedBlock, inAttr bool) (Member, *shape.Shape) {
 		Description: b.Description, Sensitive: b.Sensitive, Deprecated: b.Deprecated,
 	}
 	sh := c.nest(m)
-	if m.IsBlock && sh.Open && sh.Elem != nil {
+	if m.IsBlock && sh.HasDynamic && sh.Elem != nil {
 		c.failIf(b.Nesting == NestingSet, "a set block cannot hold a dynamic attribute")
 		sh = shape.Leaf(shape.Dynamic)
 	}

@@ -96,7 +96,8 @@ func compileJSON(s *tfjson.Schema) (*Schema, error) {
 	if s == nil || s.Block == nil {
 		return nil, errors.New(`the schema JSON has no "block"`)
 	}
-	return Compile(new(blockFromJSON(s.Block)))
+	block := blockFromJSON(s.Block)
+	return Compile(&block)
 }
 
 func blockFromJSON(b *tfjson.SchemaBlock) Block {

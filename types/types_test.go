@@ -13,7 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/types"
 )
 

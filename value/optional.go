@@ -62,7 +62,7 @@ func (o Optional[T]) Ptr() *T {
 	if o.state != tree.Known {
 		return nil
 	}
-	return new(o.value)
+	return &o.value
 }
 
 // String returns "null", "unknown", or the T as fmt.Sprint writes it.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/value"
 )
@@ -279,7 +279,7 @@ func TestEqualAgreesWithCty(t *testing.T) {
 
 func TestOptional(t *testing.T) {
 	null, unknown, no := value.Null[bool](), value.Unknown[bool](), value.Of(false)
-	if null != (value.Optional[bool]{}) || null == no || null == unknown || value.FromPtr(new(false)) != no || value.FromPtr[bool](nil) != null {
+	if null != (value.Optional[bool]{}) || null == no || null == unknown || value.FromPtr(fixture.Ptr(false)) != no || value.FromPtr[bool](nil) != null {
 		t.Error("== does not tell the three states apart")
 	}
 	if null.Ptr() != nil || unknown.Ptr() != nil || *no.Ptr() || !unknown.Or(true) || no.Or(true) || unknown.IsZero() || no.IsZero() {

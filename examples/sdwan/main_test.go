@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfvalue/tfvalue/internal/fixture"
-	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 )
 
 func read(path string) string { return string(fixture.Must(os.ReadFile(path))) }

@@ -23,7 +23,8 @@ func plainServer(client *api.Client) (tfprotov5.ProviderServer, error) {
 		edge := api.Edge{Name: d.Get("name").(string), Profile: d.Get("profile").(string)}
 		//lint:ignore SA1019 it is the nearest that the SDK comes to asking whether a bool is set
 		if _, ok := d.GetOkExists("advertise"); ok {
-			edge.Advertise = new(d.Get("advertise").(bool))
+			advertise := d.Get("advertise").(bool)
+			edge.Advertise = &advertise
 		}
 		if err := client.PutEdge(edge); err != nil {
 			return diag.FromErr(err)

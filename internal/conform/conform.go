@@ -31,7 +31,7 @@ func To(v cty.Value, constraint cty.Type, s *shape.Shape) (cty.Value, paths.Erro
 	case want == shape.Dynamic || s.Is(v.Type()):
 		return v, nil
 	case !v.IsKnown() || v.IsNull():
-	case s.Open && v.Type().IsCollectionType() && size(v) == 0: // it has an element type to give
+	case s.HasDynamic && v.Type().IsCollectionType() && size(v) == 0: // it has an element type to give
 	case want == shape.Number && have == shape.String:
 		return toNumber(v)
 	case want == shape.Object && have.IsMapping():

@@ -116,13 +116,13 @@ type Resolver struct {
 func (r *Resolver) Add(i int, child *Shape, known bool) error {
 	s := r.Declared
 	switch {
-	case !s.Open || child.Kind == Dynamic:
+	case !s.HasDynamic || child.Kind == Dynamic:
 	case s.Elem == nil:
 		if r.fields == nil {
 			r.fields = slices.Clone(s.Fields)
 		}
 		r.fields[i] = child
-	case !known && child.Open && child.Equal(s.Elem):
+	case !known && child.HasDynamic && child.Equal(s.Elem):
 	case r.elem == nil:
 		r.elem = child
 	case !r.elem.Equal(child):

@@ -55,13 +55,13 @@ func (k Kind) IsMapping() bool { return k == Map || k == Object }
 
 // A Shape is an immutable type, without optional-attribute markers.
 type Shape struct {
-	Kind   Kind
-	Open   bool     // dynamic somewhere inside
-	Opaque bool     // a capsule or cty.NilType somewhere inside
-	Depth  int      // levels of containers
-	Elem   *Shape   // of a list, set or map
-	Fields []*Shape // of a tuple, or of an object in the order of Names
-	*Attrs          // of an object
+	Kind       Kind
+	HasDynamic bool     // dynamic somewhere inside
+	Opaque     bool     // a capsule or cty.NilType somewhere inside
+	Depth      int      // levels of containers
+	Elem       *Shape   // of a list, set or map
+	Fields     []*Shape // of a tuple, or of an object in the order of Names
+	*Attrs              // of an object
 
 	// Plans holds what other packages compile for this shape, so that it is
 	// collected with the shape.
@@ -79,7 +79,7 @@ var leaves = [...]*Shape{
 }
 
 func leaf(kind Kind, ty cty.Type) *Shape {
-	s := &Shape{Kind: kind, Open: kind == Dynamic, Opaque: kind == Invalid || kind == Capsule}
+	s := &Shape{Kind: kind, HasDynamic: kind == Dynamic, Opaque: kind == Invalid || kind == Capsule}
 	s.ty.Store(&ty)
 	return s
 }
@@ -89,7 +89,7 @@ func Leaf(kind Kind) *Shape { return leaves[kind] }
 
 // Collection returns the shape of a list, set or map of elem.
 func Collection(kind Kind, elem *Shape) *Shape {
-	return &Shape{Kind: kind, Elem: elem, Open: elem.Open, Opaque: elem.Opaque, Depth: elem.Depth + 1}
+	return &Shape{Kind: kind, Elem: elem, HasDynamic: elem.HasDynamic, Opaque: elem.Opaque, Depth: elem.Depth + 1}
 }
 
 // Record returns the shape of an object, or of a tuple if attrs is nil.
@@ -99,7 +99,7 @@ func Record(attrs *Attrs, fields []*Shape) *Shape {
 		s.Kind = Tuple
 	}
 	for _, f := range fields {
-		s.Open, s.Opaque, s.Depth = s.Open || f.Open, s.Opaque || f.Opaque, max(s.Depth, f.Depth+1)
+		s.HasDynamic, s.Opaque, s.Depth = s.HasDynamic || f.HasDynamic, s.Opaque || f.Opaque, max(s.Depth, f.Depth+1)
 	}
 	return s
 }

@@ -45,7 +45,8 @@ type collector struct {
 }
 
 func (c *collector) collect(t reflect.Type, index []int, enclosing []reflect.Type) {
-	for f := range t.Fields() {
+	for i := range t.NumField() {
+		f := t.Field(i)
 		name, at := f.Tag.Get("cty"), slices.Concat(index, f.Index)
 		inner := f.Type
 		if inner.Kind() == reflect.Pointer {

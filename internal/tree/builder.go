@@ -252,7 +252,7 @@ func Compose(s *shape.Shape, keys []string, children []Value) Value {
 		}
 		b.Put(slot, child)
 		slot++
-		if s.Open && err == nil {
+		if s.HasDynamic && err == nil {
 			err = resolver.Add(i, child.Shape(), child.State() == Known)
 		}
 	}

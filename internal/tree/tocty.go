@@ -80,7 +80,7 @@ func (c *ctyMaker) value(v Value) (cty.Value, error) {
 }
 
 func (c *ctyMaker) container(s *shape.Shape, keys []string, children []cty.Value) (v cty.Value, err error) {
-	if s.Open || s.Opaque {
+	if s.HasDynamic || s.Opaque {
 		defer func() {
 			if recover() != nil { // how cty reports elements that cannot share a collection
 				err = fmt.Errorf("%w: cty cannot hold these elements in one %s", paths.ErrType, s.Kind)

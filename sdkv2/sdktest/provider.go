@@ -143,7 +143,8 @@ func (w *work) use(p *Provider, s *tfprotov5.Schema) {
 	}
 	compiled, ok := p.compiled.Load(s)
 	if !ok {
-		schema, err := types.Compile(new(proto.ToBlock(s.Block)))
+		block := proto.ToBlock(s.Block)
+		schema, err := types.Compile(&block)
 		w.must(err)
 		compiled, _ = p.compiled.LoadOrStore(s, schema)
 	}

@@ -19,8 +19,8 @@ import (
 	"github.com/tfvalue/tfvalue/coerce"
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
 	"github.com/tfvalue/tfvalue/examples/sdwan/provider"
-	"github.com/tfvalue/tfvalue/internal/fixture"
-	"github.com/tfvalue/tfvalue/internal/tofutest"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
@@ -35,7 +35,7 @@ const edge = "name = \"paris\"\nprofile = \"branch\"\n"
 
 func newServer() (*api.Client, tfprotov5.ProviderServer) {
 	client := new(api.Client)
-	fixture.Must(0, client.PutProfile(api.Profile{Name: "branch", Settings: api.Settings{Advertise: new(true), MTU: new(1400), Banner: new("hello")}}))
+	fixture.Must(0, client.PutProfile(api.Profile{Name: "branch", Settings: api.Settings{Advertise: fixture.Ptr(true), MTU: fixture.Ptr(1400), Banner: fixture.Ptr("hello")}}))
 	return client, fixture.Must(provider.NewServer(client))
 }
 
@@ -144,7 +144,7 @@ func TestDecodeBodyGivesWhatTheCLISends(t *testing.T) {
 func TestGeneratedConfigurationPlansNothing(t *testing.T) {
 	client, server := newServer()
 	fixture.Must(0, client.PutEdge(api.Edge{
-		Name: "lyon", Profile: "branch", Settings: api.Settings{Advertise: new(false)}, Metadata: map[string]any{"rack": 7},
+		Name: "lyon", Profile: "branch", Settings: api.Settings{Advertise: fixture.Ptr(false)}, Metadata: map[string]any{"rack": 7},
 		Peers: map[string]api.Peer{"a": {Address: "192.0.2.1", ASN: 1}}, Links: map[string]api.Link{"fibre": {Mbps: 1000}},
 	}))
 	r := tofutest.NewResource(t, server, "", "sdwan_edge")

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 )
 
 func TestMain(m *testing.M) {
@@ -34,12 +34,12 @@ func squeezed(code string) string { return strings.Join(strings.Fields(code), " 
 
 func TestCodeIsCompiledAndLinksLead(t *testing.T) {
 	var source string
-	for _, file := range glob("*.go", "../../examples/sdwan/provider/*.go") {
+	for _, file := range glob("*.go", "../../../examples/sdwan/provider/*.go") {
 		source += squeezed(read(file))
 	}
 	source = strings.NewReplacer("func updateBefore(", "func update(", "func updateAfter(", "func update(").Replace(source)
 	blocks := 0
-	for _, page := range glob("../../*.md", "../../docs/*.md") {
+	for _, page := range glob("../../../*.md", "../../../docs/*.md") {
 		for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(page), -1) {
 			pieces := []string{squeezed(block[1])}
 			if strings.HasPrefix(block[1], "import (") {
@@ -62,7 +62,7 @@ func TestCodeIsCompiledAndLinksLead(t *testing.T) {
 
 func TestOnlySdkv2KnowsTheSDK(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), "go", "list", "-deps", "./types", "./value", "./coerce", "./convert", "./msgpack")
-	cmd.Dir = "../.."
+	cmd.Dir = "../../.."
 	deps := strings.Fields(string(fixture.Must(cmd.Output())))
 	if i := slices.IndexFunc(deps, regexp.MustCompile(`terraform-plugin|hashicorp/go-cty|grpc`).MatchString); i >= 0 {
 		t.Errorf("they import %s", deps[i])

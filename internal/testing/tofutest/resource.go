@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/internal/fixture"
 	"github.com/tfvalue/tfvalue/internal/proto"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
 	"github.com/tfvalue/tfvalue/value"
@@ -40,7 +40,7 @@ func NewResource(t testing.TB, server tfprotov5.ProviderServer, config, typeName
 // Use changes the provider, as an upgrade does, and keeps the state.
 func (r *Resource) Use(server tfprotov5.ProviderServer) {
 	schemas := fixture.Must(server.GetProviderSchema(r.t.Context(), &tfprotov5.GetProviderSchemaRequest{}))
-	r.ty = fixture.Must(types.Compile(new(proto.ToBlock(schemas.ResourceSchemas[r.typeName].Block)))).ImpliedType()
+	r.ty = fixture.Must(types.Compile(fixture.Ptr(proto.ToBlock(schemas.ResourceSchemas[r.typeName].Block)))).ImpliedType()
 	r.Serve(server)
 }
 

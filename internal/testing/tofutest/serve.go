@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
-	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 )
 
 // Address is the source address of the provider under test.

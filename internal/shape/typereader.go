@@ -20,8 +20,8 @@ type CtyType[T any] interface {
 	AttributeTypes() map[string]T
 }
 
-// A System reads the types of one cty.
-type System[T CtyType[T]] struct {
+// A TypeReader reads the types of one cty.
+type TypeReader[T CtyType[T]] struct {
 	Bool, Number, String, Dynamic T
 
 	// Object types cannot be map keys, but their attribute maps have an
@@ -36,13 +36,13 @@ type remembered[T any] struct {
 }
 
 // Zclconf reads the types of github.com/zclconf/go-cty.
-var Zclconf = &System[cty.Type]{Bool: cty.Bool, Number: cty.Number, String: cty.String, Dynamic: cty.DynamicPseudoType}
+var Zclconf = &TypeReader[cty.Type]{Bool: cty.Bool, Number: cty.Number, String: cty.String, Dynamic: cty.DynamicPseudoType}
 
 // Of returns the shape of ty.
 func Of(ty cty.Type) *Shape { return Zclconf.Shape(ty) }
 
 // Kind returns the kind of ty.
-func (sys *System[T]) Kind(ty T) Kind {
+func (sys *TypeReader[T]) Kind(ty T) Kind {
 	var none T
 	switch {
 	case ty.IsObjectType():
@@ -70,7 +70,7 @@ func (sys *System[T]) Kind(ty T) Kind {
 }
 
 // Shape returns the shape of ty.
-func (sys *System[T]) Shape(ty T) *Shape {
+func (sys *TypeReader[T]) Shape(ty T) *Shape {
 	switch kind := sys.Kind(ty); kind {
 	case List, Set, Map:
 		return Collection(kind, sys.Shape(ty.ElementType()))
@@ -90,7 +90,7 @@ func (sys *System[T]) Shape(ty T) *Shape {
 	}
 }
 
-func (sys *System[T]) object(attrs map[string]T) *Shape {
+func (sys *TypeReader[T]) object(attrs map[string]T) *Shape {
 	if r := sys.slot(attrs).Load(); r != nil && identity(r.attrs) == identity(attrs) {
 		return r.shape
 	}
@@ -103,11 +103,11 @@ func (sys *System[T]) object(attrs map[string]T) *Shape {
 	return s
 }
 
-func (sys *System[T]) remember(attrs map[string]T, s *Shape) {
+func (sys *TypeReader[T]) remember(attrs map[string]T, s *Shape) {
 	sys.slot(attrs).Store(&remembered[T]{attrs, s})
 }
 
-func (sys *System[T]) slot(attrs map[string]T) *atomic.Pointer[remembered[T]] {
+func (sys *TypeReader[T]) slot(attrs map[string]T) *atomic.Pointer[remembered[T]] {
 	return &sys.recent[identity(attrs)%uintptr(len(sys.recent))]
 }
 

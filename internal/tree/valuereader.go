@@ -32,9 +32,9 @@ type CtyValue[V, T any] interface {
 	AsValueMap() map[string]V
 }
 
-// A Dialect reads the values of one cty, through its public API.
-type Dialect[V CtyValue[V, T], T shape.CtyType[T]] struct {
-	Types  *shape.System[T]
+// A ValueReader reads the values of one cty, through its public API.
+type ValueReader[V CtyValue[V, T], T shape.CtyType[T]] struct {
+	Types  *shape.TypeReader[T]
 	True   V
 	String func(string) V
 	Int    func(int64) V
@@ -44,14 +44,14 @@ type Dialect[V CtyValue[V, T], T shape.CtyType[T]] struct {
 }
 
 // Zclconf reads the values of github.com/zclconf/go-cty.
-var Zclconf = &Dialect[cty.Value, cty.Type]{
+var Zclconf = &ValueReader[cty.Value, cty.Type]{
 	Types: shape.Zclconf, True: cty.True, String: cty.StringVal, Int: cty.NumberIntVal, Unmark: cty.Value.Unmark,
 }
 
 // View returns a lazy view of v, which is unavailable if v is the zero value.
-func (d *Dialect[V, T]) View(v V) Value { return d.view(v, nil, nil) }
+func (d *ValueReader[V, T]) View(v V) Value { return d.view(v, nil, nil) }
 
-func (d *Dialect[V, T]) view(v V, inherited cty.ValueMarks, s *shape.Shape) Value {
+func (d *ValueReader[V, T]) view(v V, inherited cty.ValueMarks, s *shape.Shape) Value {
 	var none T
 	if v.Type() == none {
 		return Value{}
@@ -61,7 +61,7 @@ func (d *Dialect[V, T]) view(v V, inherited cty.ValueMarks, s *shape.Shape) Valu
 }
 
 // unmark adds the marks of v to those inherited. The fork stacks them in layers.
-func (d *Dialect[V, T]) unmark(v V, inherited cty.ValueMarks) (V, cty.ValueMarks) {
+func (d *ValueReader[V, T]) unmark(v V, inherited cty.ValueMarks) (V, cty.ValueMarks) {
 	for v.IsMarked() {
 		var own cty.ValueMarks
 		v, own = d.Unmark(v)
@@ -73,7 +73,7 @@ func (d *Dialect[V, T]) unmark(v V, inherited cty.ValueMarks) (V, cty.ValueMarks
 
 // descend takes the steps of path that lead to values which are there. It leaves
 // the others, from pos on, to the flat walk, which has the rules for them.
-func (d *Dialect[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V, _ cty.ValueMarks, pos int) {
+func (d *ValueReader[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V, _ cty.ValueMarks, pos int) {
 	for {
 		if v.IsMarked() {
 			v, marks = d.unmark(v, marks)
@@ -93,7 +93,7 @@ func (d *Dialect[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V, _ 
 	}
 }
 
-func (d *Dialect[V, T]) child(v V, seg paths.Segment) (V, bool) {
+func (d *ValueReader[V, T]) child(v V, seg paths.Segment) (V, bool) {
 	ty := v.Type()
 	if ty.IsObjectType() {
 		if _, ok := ty.AttributeTypes()[Normalize(seg.Text)]; ok {
@@ -116,18 +116,19 @@ func (d *Dialect[V, T]) child(v V, seg paths.Segment) (V, bool) {
 	return v, false
 }
 
-func (d *Dialect[V, T]) index(i int) V {
+func (d *ValueReader[V, T]) index(i int) V {
 	if i >= len(d.indexes) {
 		return d.Int(int64(i))
 	}
 	if d.indexes[i].Load() == nil {
-		d.indexes[i].Store(new(d.Int(int64(i))))
+		key := d.Int(int64(i))
+		d.indexes[i].Store(&key)
 	}
 	return *d.indexes[i].Load()
 }
 
 // beyond follows the part of path that descend left.
-func (d *Dialect[V, T]) beyond(v V, path string, pos int) (Value, error) {
+func (d *ValueReader[V, T]) beyond(v V, path string, pos int) (Value, error) {
 	stand := NullOf(d.Types.Shape(v.Type()))
 	if !v.IsKnown() {
 		stand = UnknownOf(stand.shape)
@@ -137,7 +138,7 @@ func (d *Dialect[V, T]) beyond(v V, path string, pos int) (Value, error) {
 }
 
 // Scalar is Value.Scalar for a value that has no view.
-func (d *Dialect[V, T]) Scalar(v V, path string) (Scalar, error) {
+func (d *ValueReader[V, T]) Scalar(v V, path string) (Scalar, error) {
 	v, _, pos := d.descend(v, nil, path)
 	if pos < len(path) {
 		absent, err := d.beyond(v, path, pos)
@@ -165,7 +166,7 @@ func (d *Dialect[V, T]) Scalar(v V, path string) (Scalar, error) {
 }
 
 // parts returns the children of a known container, and the keys of a map.
-func (d *Dialect[V, T]) parts(v V, s *shape.Shape) (keys []string, children []V) {
+func (d *ValueReader[V, T]) parts(v V, s *shape.Shape) (keys []string, children []V) {
 	switch s.Kind {
 	case shape.Object:
 		children = make([]V, len(s.Names))
@@ -187,7 +188,7 @@ func (d *Dialect[V, T]) parts(v V, s *shape.Shape) (keys []string, children []V)
 var errForeignCapsule = fmt.Errorf("%w: a capsule or a value with no type cannot pass between the two ctys", paths.ErrType)
 
 // translate rebuilds v, of shape s, in zclconf's cty.
-func (d *Dialect[V, T]) translate(c *ctyMaker, v V, s *shape.Shape) (out cty.Value, err error) {
+func (d *ValueReader[V, T]) translate(c *ctyMaker, v V, s *shape.Shape) (out cty.Value, err error) {
 	v, marks := d.unmark(v, nil)
 	switch {
 	case v.IsNull():
@@ -223,7 +224,7 @@ func Remark(v cty.Value, marks cty.ValueMarks) cty.Value {
 
 // A ctyView is the Source for a cty value.
 type ctyView[V CtyValue[V, T], T shape.CtyType[T]] struct {
-	dialect *Dialect[V, T]
+	dialect *ValueReader[V, T]
 	value   V              // unmarked
 	marks   cty.ValueMarks // its own and its parents'
 }

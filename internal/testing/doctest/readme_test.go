@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
 
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
-	"github.com/tfvalue/tfvalue/internal/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
@@ -20,7 +20,8 @@ import (
 
 func updateBefore(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 	edge := api.Edge{Name: d.Get("name").(string)}
-	edge.Advertise = new(d.Get("advertise").(bool))
+	advertise := d.Get("advertise").(bool)
+	edge.Advertise = &advertise
 	if err := meta.(*api.Client).PutEdge(edge); err != nil {
 		return diag.FromErr(err)
 	}

@@ -19,18 +19,31 @@ type CLI struct {
 	Env  []string
 }
 
-// NewCLI skips the test if neither tofu nor terraform is on PATH. config is the
-// CLI configuration.
+// Find returns the path of the CLI that TFVALUE_CLI names, and fails the test if
+// there is no such program. With no name it looks for tofu and then terraform, and
+// skips the test if neither is on PATH.
+func Find(t testing.TB) string {
+	t.Helper()
+	if name := os.Getenv("TFVALUE_CLI"); name != "" {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			t.Fatalf("TFVALUE_CLI: %v", err)
+		}
+		return path
+	}
+	for _, name := range []string{"tofu", "terraform"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	t.Skip("neither tofu nor terraform is on PATH")
+	return ""
+}
+
+// NewCLI uses the CLI that Find gives. config is the CLI configuration.
 func NewCLI(t testing.TB, config string) *CLI {
 	t.Helper()
-	path, err := exec.LookPath("tofu")
-	if err != nil {
-		path, err = exec.LookPath("terraform")
-	}
-	if err != nil {
-		t.Skip("neither tofu nor terraform is on PATH")
-	}
-	c := &CLI{t: t, Path: path, Dir: t.TempDir()}
+	c := &CLI{t: t, Path: Find(t), Dir: t.TempDir()}
 	for _, entry := range os.Environ() {
 		if !strings.HasPrefix(entry, "TF_") {
 			c.Env = append(c.Env, entry)

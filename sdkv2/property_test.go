@@ -120,24 +120,24 @@ func checkLaw(d sdkv2.Data, prefix string, body fields, exact bool) (err error) 
 		in := fixture.Must(v.Cty())
 		p, planning := d.(*schema.ResourceDiff)
 		if !agrees(in, got, false) && !(planning && isConfigured(d, key, s, v)) || !planning && !in.IsWhollyKnown() {
-			return fmt.Errorf("%s in a %T: %w\nd.Get has %s", key, d, has(v, want{"": nil}), sdkText(got))
+			return fmt.Errorf("%s in a %T: %w\nd.Get has %s", key, d, has(v, sdktest.Want{"": nil}), sdkText(got))
 		}
 		changed, changeErr := sdkv2.HasChange(d, key)
 		if changeErr != nil || changed != d.HasChange(key) && (!exact || !changed) {
 			return fmt.Errorf("%s: HasChange is %v, %v", key, changed, changeErr)
 		}
 		switch s.Type {
-		case text:
+		case schema.TypeString:
 			err = checkScalar[string](d, key, v, changed)
-		case boolean:
+		case schema.TypeBool:
 			err = checkScalar[bool](d, key, v, changed)
-		case integer, schema.TypeFloat:
+		case schema.TypeInt, schema.TypeFloat:
 			err = checkScalar[float64](d, key, v, changed)
 		}
 		if planning && in.Type().IsPrimitiveType() && !exact && v.IsUnknown() == p.NewValueKnown(key) {
 			return fmt.Errorf("%s: Input has %#v against NewValueKnown", key, in)
 		}
-		if r, ok := s.Elem.(*schema.Resource); ok && s.Type == list {
+		if r, ok := s.Elem.(*schema.Resource); ok && s.Type == schema.TypeList {
 			for i := range got.([]any) {
 				err = errors.Join(err, checkLaw(d, fmt.Sprintf("%s.%d.", key, i), r.Schema, exact))
 			}
@@ -160,24 +160,24 @@ func checkScalar[T string | bool | float64](d sdkv2.Data, key string, at value.V
 
 // lawful returns a thing that checks the law in every callback, and whose answers
 // depend on nothing but the request.
-func lawful(body fields, e extent, report func(error)) *thing {
-	h := newThing(body, e)
+func lawful(body fields, e sdkv2.Extension, report func(error)) *testThing {
+	thing := newThing(body, e)
 	check := func(d sdkv2.Data) error {
 		report(checkLaw(d, "", body, len(e.Nullable) > 0))
 		return nil
 	}
-	write := crud(func(d data) error {
+	write := crud(func(d *schema.ResourceData) error {
 		d.SetId("id")
 		_ = check(d)
 		for name, s := range body {
-			if s.Computed && s.Type == text && d.Get(name) == "" && len(e.Nullable) == 0 {
+			if s.Computed && s.Type == schema.TypeString && d.Get(name) == "" && len(e.Nullable) == 0 {
 				report(d.Set(name, "computed"))
 			}
 		}
 		return check(d)
 	})
-	h.CreateContext, h.ReadContext, h.UpdateContext, h.DeleteContext = write, write, write, write
-	return h.customize(func(d *schema.ResourceDiff) error { return check(d) })
+	thing.CreateContext, thing.ReadContext, thing.UpdateContext, thing.DeleteContext = write, write, write, write
+	return thing.customize(func(d *schema.ResourceDiff) error { return check(d) })
 }
 
 // A twin sends each request to our server and to the SDK's, and compares.
@@ -234,7 +234,7 @@ func eachSeed(t *testing.T, quirks bool, test func(d *drawer, body fields, next 
 	for seed := 0; seed < *seeds && failures < 3; seed++ {
 		d := &drawer{Random: fixture.NewRandom(seed), quirks: quirks}
 		body := d.body(2, "")
-		body["other"] = optional(integer, defaults(0)) // the SDK wants one that Update can change
+		body["other"] = optional(schema.TypeInt, defaults(0)) // the SDK wants one that Update can change
 		var history []string
 		var config draft
 		failed := false
@@ -266,8 +266,8 @@ func eachSeed(t *testing.T, quirks bool, test func(d *drawer, body fields, next 
 // The twin runs the callbacks under NewServer and without it.
 func TestInputFollowsTheLawAndResponsesAreTheSDKs(t *testing.T) {
 	eachSeed(t, true, func(_ *drawer, body fields, next func() string, report func(error)) {
-		h := lawful(body, extent{}, report)
-		r := fixture.Must(sdktest.New(twin{h.server(), h.provider.GRPCProvider(), report}, "")).Resource("test_thing")
+		thing := lawful(body, sdkv2.Extension{}, report)
+		r := fixture.Must(sdktest.New(twin{thing.server(), thing.provider.GRPCProvider(), report}, "")).Resource("test_thing")
 		for range 4 {
 			report(r.Apply(next()).Err())
 		}
@@ -295,15 +295,15 @@ func TestInputFollowsTheLawWithNoRawValues(t *testing.T) {
 // Crossplane and Pulumi call the SDK themselves, and may pass the state as the plan.
 func TestInputFollowsTheLawWithMisleadingRawValues(t *testing.T) {
 	eachSeed(t, true, func(d *drawer, body fields, next func() string, report func(error)) {
-		h := lawful(body, extent{}, report)
+		thing := lawful(body, sdkv2.Extension{}, report)
 		state := new(terraform.InstanceState)
 		for range 3 {
 			raw := rawConfig(body, next())
-			state.RawConfig, _ = schema.JSONMapToStateValue(raw, h.CoreConfigSchema())
-			stored := fixture.Must(state.DeepCopy().AttrsAsObjectValue(h.CoreConfigSchema().ImpliedType()))
+			state.RawConfig, _ = schema.JSONMapToStateValue(raw, thing.CoreConfigSchema())
+			stored := fixture.Must(state.DeepCopy().AttrsAsObjectValue(thing.CoreConfigSchema().ImpliedType()))
 			state.RawPlan = fixture.Pick(d.Random, stored, state.RawConfig, hcty.NilVal)
-			if diff := fixture.Must(h.SimpleDiff(t.Context(), state, terraform.NewResourceConfigRaw(raw), nil)); !diff.Empty() {
-				state, _ = h.Apply(t.Context(), state, diff, nil)
+			if diff := fixture.Must(thing.SimpleDiff(t.Context(), state, terraform.NewResourceConfigRaw(raw), nil)); !diff.Empty() {
+				state, _ = thing.Apply(t.Context(), state, diff, nil)
 			}
 		}
 	})
@@ -363,16 +363,16 @@ func defaulted(s *schema.Schema, v cty.Value) cty.Value {
 
 func TestWithNullableTheAPIHoldsTheConfiguration(t *testing.T) {
 	eachSeed(t, false, func(d *drawer, body fields, next func() string, report func(error)) {
-		h := newThing(body, nullable(d.nullable...))
-		h.UpdateContext = crud(func(d data) (err error) {
+		thing := newThing(body, nullable(d.nullable...))
+		thing.UpdateContext = crud(func(d *schema.ResourceData) (err error) {
 			for name := range body {
 				if fixture.Must(sdkv2.HasChange(d, name)) {
-					h.store(name, fixture.Must(sdkv2.Input(d).At(name)))
+					thing.store(name, fixture.Must(sdkv2.Input(d).At(name)))
 				}
 			}
-			return h.read(d)
+			return thing.read(d)
 		})
-		r := h.resource()
+		r := thing.resource()
 		for range 5 {
 			source := next()
 			step := r.Apply(source)
@@ -384,12 +384,12 @@ func TestWithNullableTheAPIHoldsTheConfiguration(t *testing.T) {
 			state := r.Refresh().State
 			for name, v := range configured(body, source).AsValueMap() {
 				if s := body[name]; slices.ContainsFunc(d.nullable, func(path string) bool { return strings.HasPrefix(path+".", name+".") }) {
-					w := want{"": defaulted(s, v)}
-					report(sdktest.Step{Name: "the API's " + name, State: h.held()[name]}.Check(none, w))
-					report(has(state, want{name: w[""]}))
+					w := sdktest.Want{"": defaulted(s, v)}
+					report(sdktest.Step{Name: "the API's " + name, State: thing.held()[name]}.Check(sdktest.None, w))
+					report(has(state, sdktest.Want{name: w[""]}))
 				}
 			}
-			report(r.Plan(known(source)).Check(none, nil))
+			report(r.Plan(known(source)).Check(sdktest.None, nil))
 		}
 	})
 }
@@ -407,23 +407,23 @@ func TestOptingInNeverReplacesAndSettles(t *testing.T) {
 			}
 		}
 		freeze(body)
-		h, source := newThing(body, extent{}), known(next())
+		thing, source := newThing(body, sdkv2.Extension{}), known(next())
 		if d.OneIn(2) {
-			h.ReadContext = schema.NoopContext
+			thing.ReadContext = schema.NoopContext
 		}
-		before := h.resource()
-		if before.Apply(source).Err() != nil || before.Apply(source).Action != none || before.Plan(source).Action != none {
+		before := thing.resource()
+		if before.Apply(source).Err() != nil || before.Apply(source).Action != sdktest.None || before.Plan(source).Action != sdktest.None {
 			return // the SDK itself does not settle
 		}
-		h.extension.Nullable = slices.DeleteFunc(d.nullable, func(path string) bool {
-			_, err := sdkv2.NewServer(h.provider, sdkv2.Options{Resources: map[string]extent{"test_thing": nullable(path)}})
+		thing.extension.Nullable = slices.DeleteFunc(d.nullable, func(path string) bool {
+			_, err := sdkv2.NewServer(thing.provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": nullable(path)}})
 			return err != nil
 		})
-		r := h.resource()
+		r := thing.resource()
 		r.Stored = before.Stored
 		if step := r.Apply(source); !isTwins(step.Err()) {
-			report(step.Check(min(step.Action, update), nil))
-			report(r.Plan(source).Check(none, nil))
+			report(step.Check(min(step.Action, sdktest.Update), nil))
+			report(r.Plan(source).Check(sdktest.None, nil))
 		}
 	})
 }

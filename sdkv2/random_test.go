@@ -30,24 +30,24 @@ func (d *drawer) body(depth int, path string) fields {
 }
 
 func (d *drawer) field(depth int, path string) *schema.Schema {
-	s := optional(fixture.Pick(d.Random, boolean, integer, text, text, schema.TypeFloat, list, set, list, set, schema.TypeMap))
+	s := optional(fixture.Pick(d.Random, schema.TypeBool, schema.TypeInt, schema.TypeString, schema.TypeString, schema.TypeFloat, schema.TypeList, schema.TypeSet, schema.TypeList, schema.TypeSet, schema.TypeMap))
 	switch {
-	case (s.Type == list || s.Type == set) && depth > 0 && !d.OneIn(3):
+	case (s.Type == schema.TypeList || s.Type == schema.TypeSet) && depth > 0 && !d.OneIn(3):
 		blocksOf(d.body(depth-1, path+"."))(s)
 		if d.OneIn(3) {
 			single(s)
 		}
 		s.Computed = d.quirks && d.OneIn(6)
 		return s
-	case s.Type == list || s.Type == set || s.Type == schema.TypeMap:
-		of(fixture.Pick(d.Random, text, integer))(s)
+	case s.Type == schema.TypeList || s.Type == schema.TypeSet || s.Type == schema.TypeMap:
+		of(fixture.Pick(d.Random, schema.TypeString, schema.TypeInt))(s)
 	case d.OneIn(5):
-		s.Default = map[schema.ValueType]any{boolean: d.OneIn(2), integer: d.IntN(2), text: "x", schema.TypeFloat: 0.5}[s.Type]
+		s.Default = map[schema.ValueType]any{schema.TypeBool: d.OneIn(2), schema.TypeInt: d.IntN(2), schema.TypeString: "x", schema.TypeFloat: 0.5}[s.Type]
 		return s
 	}
 	switch {
 	case !d.quirks:
-	case s.Type == text && d.OneIn(3):
+	case s.Type == schema.TypeString && d.OneIn(3):
 		fixture.Pick(d.Random, lowercased, ignoresCase)(s)
 	case d.OneIn(4):
 		fixture.Pick(d.Random, computed, computed, result)(s)
@@ -91,13 +91,13 @@ func (d *drawer) edit(body fields, old draft) draft {
 
 func (d *drawer) literal(s *schema.Schema) string {
 	switch s.Type {
-	case boolean:
+	case schema.TypeBool:
 		return fixture.Pick(d.Random, "false", "true")
-	case integer:
+	case schema.TypeInt:
 		return fixture.Pick(d.Random, "0", "1", "2")
 	case schema.TypeFloat:
 		return fixture.Pick(d.Random, "0", "0.1")
-	case text:
+	case schema.TypeString:
 		return fixture.Pick(d.Random, `""`, `""`, `"x"`, `"X"`, `"y"`)
 	}
 	var elems []string

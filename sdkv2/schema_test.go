@@ -95,15 +95,15 @@ func TestSchemaAndCoerceValueAgreeWithTheSDK(t *testing.T) {
 }
 
 func TestSchemaRefusesWhatWouldPanicTheSDK(t *testing.T) {
-	cycle := optional(list)
+	cycle := optional(schema.TypeList)
 	blocksOf(fields{"again": cycle})(cycle)
 	var endless func() fields
 	endless = func() fields {
-		return fields{"a": {Type: list, Optional: true, Elem: &schema.Resource{SchemaFunc: endless}}, "b": optional(text)}
+		return fields{"a": {Type: schema.TypeList, Optional: true, Elem: &schema.Resource{SchemaFunc: endless}}, "b": optional(schema.TypeString)}
 	}
 	for about, f := range map[string]fields{
 		"a.again: the declaration contains itself": {"a": cycle}, "a: out of range": endless(), "a: the declaration is nil": {"a": nil},
-		"a: the Type is invalid": {"a": {Optional: true}}, "a: the Elem is a int": {"a": {Type: list, Optional: true, Elem: 1}},
+		"a: the Type is invalid": {"a": {Optional: true}}, "a: the Elem is a int": {"a": {Type: schema.TypeList, Optional: true, Elem: 1}},
 	} {
 		_, err := sdkv2.Schema(&schema.Resource{Schema: f})
 		fails(t, err, about)

@@ -31,18 +31,18 @@ import (
 
 func TestWrongExtensionFailsAtStartUp(t *testing.T) {
 	inSet := func(extra *schema.Schema, options ...option) *schema.Schema {
-		return optional(set, append(options, blocksOf(fields{"flag": optional(boolean), "x": extra}))...)
+		return optional(schema.TypeSet, append(options, blocksOf(fields{"flag": optional(schema.TypeBool), "x": extra}))...)
 	}
 	f := fields{
-		"required": optional(text, required), "secret": optional(text, writeOnly), "default": optional(boolean, defaults(true)),
-		"computed": inSet(optional(text, computed)), "lowered": inSet(optional(text, lowercased)), "suppressed": inSet(optional(text, ignoresCase)),
-		"hashed": inSet(optional(text), func(s *schema.Schema) { s.Set = schema.HashString }), "fine": inSet(optional(text)),
+		"required": optional(schema.TypeString, required), "secret": optional(schema.TypeString, writeOnly), "default": optional(schema.TypeBool, defaults(true)),
+		"computed": inSet(optional(schema.TypeString, computed)), "lowered": inSet(optional(schema.TypeString, lowercased)), "suppressed": inSet(optional(schema.TypeString, ignoresCase)),
+		"hashed": inSet(optional(schema.TypeString), func(s *schema.Schema) { s.Set = schema.HashString }), "fine": inSet(optional(schema.TypeString)),
 	}
-	native := func(name string, a types.Attribute) extent {
-		return extent{Native: &types.Block{Attributes: attributes{name: &a}}}
+	native := func(name string, a types.Attribute) sdkv2.Extension {
+		return sdkv2.Extension{Native: &types.Block{Attributes: attributes{name: &a}}}
 	}
 	flag := types.Attribute{Type: cty.Bool, Optional: true}
-	for about, e := range map[string]extent{
+	for about, e := range map[string]sdkv2.Extension{
 		`fine.flga: cannot be Nullable: no such attribute "flga"; did you mean "flag"`: nullable("fine.flga"),
 		"leave indexes out": nullable("fine.0.flag"), "required: cannot be Nullable": nullable("required"), "write-only": nullable("secret"),
 		"has a default": nullable("default"), "computed.flag: cannot": nullable("computed.flag"), "StateFunc": nullable("lowered.flag"),
@@ -56,96 +56,102 @@ func TestWrongExtensionFailsAtStartUp(t *testing.T) {
 		}}}},
 		"fine: ForceNew takes top-level": {ForceNew: []string{"fine"}},
 	} {
-		_, err := sdkv2.NewServer(newThing(f, e).provider, sdkv2.Options{Resources: map[string]extent{"test_thing": e}})
+		_, err := sdkv2.NewServer(newThing(f, e).provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": e}})
 		fails(t, err, "resource test_thing: ")
 		fails(t, err, about)
 	}
-	h := flagThing()
-	h.UpdateContext = nil
-	_, err := sdkv2.NewServer(h.provider, sdkv2.Options{Resources: map[string]extent{"test_thing": native("x", flag)}, DataSources: map[string]extent{"test_thing": {}}})
+	thing := flagThing()
+	thing.UpdateContext = nil
+	_, err := sdkv2.NewServer(thing.provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": native("x", flag)}, DataSources: map[string]sdkv2.Extension{"test_thing": {}}})
 	fails(t, err, "x: it can be changed, but the resource has no Update")
 	fails(t, err, `data source "test_thing" has an Extension`)
 }
 
 func TestLegacyCallbacksSchemaFuncTimeoutsAndIdentity(t *testing.T) {
-	both(t, func(r *run) {
-		h := flagThing()
-		declared := h.Schema
-		read := func(d data, _ any) error { return errors.Join(fixture.Must(d.Identity()).Set("name", "n"), h.read(d)) }
-		put := func(d data, meta any) error {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		thing := flagThing()
+		declared := thing.Schema
+		read := func(d *schema.ResourceData, _ any) error {
+			return errors.Join(fixture.Must(d.Identity()).Set("name", "n"), thing.read(d))
+		}
+		put := func(d *schema.ResourceData, meta any) error {
 			if d.Timeout(schema.TimeoutUpdate) != time.Hour {
 				return errors.New("the timeout was lost")
 			}
-			return errors.Join(has(sdkv2.Input(d), want{"timeouts.update": "1h"}), h.send(d), read(d, meta))
+			return errors.Join(has(sdkv2.Input(d), sdktest.Want{"timeouts.update": "1h"}), thing.send(d), read(d, meta))
 		}
-		*h.Resource = schema.Resource{
+		*thing.Resource = schema.Resource{
 			SchemaFunc: func() fields { return declared }, Create: put, Read: read, Update: put, Delete: schema.Noop,
-			Exists:   func(data, any) (bool, error) { return true, nil },
+			Exists:   func(*schema.ResourceData, any) (bool, error) { return true, nil },
 			Timeouts: &schema.ResourceTimeout{Update: fixture.Ptr(time.Minute)},
-			Identity: &schema.ResourceIdentity{SchemaFunc: func() fields { return fields{"name": {Type: text, RequiredForImport: true}} }},
-			Importer: &schema.ResourceImporter{State: func(d data, _ any) ([]data, error) { return []data{d}, has(sdkv2.Input(d), want{"flag": nil}) }},
+			Identity: &schema.ResourceIdentity{SchemaFunc: func() fields { return fields{"name": {Type: schema.TypeString, RequiredForImport: true}} }},
+			Importer: &schema.ResourceImporter{State: func(d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+				return []*schema.ResourceData{d}, has(sdkv2.Input(d), sdktest.Want{"flag": nil})
+			}},
 		}
-		h.start(r)
+		thing.start(r)
 		const timeouts = "timeouts { update = \"1h\" }\n"
-		r.Apply(timeouts+`flag = false`, create, nil)
-		r.Settle(timeouts, update, want{"flag": nil})
-		r.Import("id", want{"flag": nil})
+		r.Apply(timeouts+`flag = false`, sdktest.Create, nil)
+		r.Settle(timeouts, sdktest.Update, sdktest.Want{"flag": nil})
+		r.Import("id", sdktest.Want{"flag": nil})
 		r.Destroy()
 	})
 }
 
 func TestTheCallersProviderKeepsWorking(t *testing.T) {
-	h := flagThing()
-	h.provider.ConfigureContextFunc = func(context.Context, data) (any, diag.Diagnostics) { return "for " + h.provider.TerraformVersion, nil }
+	thing := flagThing()
+	thing.provider.ConfigureContextFunc = func(context.Context, *schema.ResourceData) (any, diag.Diagnostics) {
+		return "for " + thing.provider.TerraformVersion, nil
+	}
 	var metas []any
-	h.CreateContext = nil
-	h.Create = func(d data, meta any) error { metas = append(metas, meta); return h.send(d) }
+	thing.CreateContext = nil
+	thing.Create = func(d *schema.ResourceData, meta any) error { metas = append(metas, meta); return thing.send(d) }
 	for range 2 {
-		r := h.resource()
-		metas = append(metas, h.provider.Meta())
+		r := thing.resource()
+		metas = append(metas, thing.provider.Meta())
 		must(t, r.Apply(``).Err())
 	}
-	r := h.resource()
-	h.provider.SetMeta("set by a test")
+	r := thing.resource()
+	thing.provider.SetMeta("set by a test")
 	must(t, r.Apply(``).Err())
-	if fmt.Sprint(metas) != "[for 1.11.0 for 1.11.0 for 1.11.0 for 1.11.0 set by a test]" || h.Create == nil || h.CreateWithoutTimeout != nil || h.provider.ResourcesMap["test_thing"] != h.Resource {
+	if fmt.Sprint(metas) != "[for 1.11.0 for 1.11.0 for 1.11.0 for 1.11.0 set by a test]" || thing.Create == nil || thing.CreateWithoutTimeout != nil || thing.provider.ResourcesMap["test_thing"] != thing.Resource {
 		t.Error(metas)
 	}
 }
 
 func TestMuxedAndUpgradedToProtocol6(t *testing.T) {
 	t.Parallel()
-	h := newThing(fields{"flag": optional(boolean)}, extent{Nullable: []string{"flag"}, Native: anything})
+	thing := newThing(fields{"flag": optional(schema.TypeBool)}, sdkv2.Extension{Nullable: []string{"flag"}, Native: anything})
 	other := &schema.Provider{ResourcesMap: map[string]*schema.Resource{"test_other": flagThing().Resource}}
-	muxed := fixture.Must(tf5muxserver.NewMuxServer(t.Context(), h.server, other.GRPCProvider))
+	muxed := fixture.Must(tf5muxserver.NewMuxServer(t.Context(), thing.server, other.GRPCProvider))
 	r := tofutest.NewResource(t, muxed.ProviderServer(), "", "test_thing")
-	must(t, r.Apply("flag = false\nany = [1]").Check(create, want{"flag": false}))
+	must(t, r.Apply("flag = false\nany = [1]").Check(sdktest.Create, sdktest.Want{"flag": false}))
 	r.Serve6(fixture.Must(tf5to6server.UpgradeServer(t.Context(), muxed.ProviderServer)))
-	must(t, r.Apply(`any = "x"`).Check(update, want{"flag": nil, "any": "x"}))
-	must(t, r.Plan(`any = "x"`).Check(none, nil))
+	must(t, r.Apply(`any = "x"`).Check(sdktest.Update, sdktest.Want{"flag": nil, "any": "x"}))
+	must(t, r.Plan(`any = "x"`).Check(sdktest.None, nil))
 }
 
 func TestDataSource(t *testing.T) {
 	t.Parallel()
-	h := flagThing()
-	h.provider.DataSourcesMap = map[string]*schema.Resource{"test_query": {
+	thing := flagThing()
+	thing.provider.DataSourcesMap = map[string]*schema.Resource{"test_query": {
 		Schema: fields{
-			"filter": optional(list, blocksOf(fields{"flag": optional(boolean), "n": optional(integer, defaults(0))})),
-			"found":  optional(boolean, result), "plain": optional(boolean, result),
+			"filter": optional(schema.TypeList, blocksOf(fields{"flag": optional(schema.TypeBool), "n": optional(schema.TypeInt, defaults(0))})),
+			"found":  optional(schema.TypeBool, result), "plain": optional(schema.TypeBool, result),
 		},
-		ReadContext: crud(func(d data) error {
+		ReadContext: crud(func(d *schema.ResourceData) error {
 			d.SetId("id")
-			return errors.Join(has(sdkv2.Input(d), want{"filter": []object{{"n": 0}, {"flag": false, "n": 0}}}),
+			return errors.Join(has(sdkv2.Input(d), sdktest.Want{"filter": []object{{"n": 0}, {"flag": false, "n": 0}}}),
 				sdkv2.Set(d, "found", nil), d.Set("plain", false), sdkv2.Set(d, "echo", fixture.Must(sdkv2.Config(d).At("any"))))
 		}),
 	}}
-	server := fixture.Must(sdkv2.NewServer(h.provider, sdkv2.Options{DataSources: map[string]extent{"test_query": {
+	server := fixture.Must(sdkv2.NewServer(thing.provider, sdkv2.Options{DataSources: map[string]sdkv2.Extension{"test_query": {
 		Nullable: []string{"filter.flag", "found", "plain"},
 		Native:   &types.Block{Attributes: attributes{"any": anything.Attributes["any"], "echo": {Type: cty.DynamicPseudoType, Computed: true}}},
 	}}}))
 	const body = "filter {}\nfilter { flag = false }\nany = {a = 1}"
 	step := fixture.Must(sdktest.New(server, "")).ReadData("test_query", body)
-	must(t, step.Check(none, want{"filter.0.flag": nil, "filter.1.flag": false, "found": nil, "plain": false, "echo.a": 1}))
+	must(t, step.Check(sdktest.None, sdktest.Want{"filter.0.flag": nil, "filter.1.flag": false, "found": nil, "plain": false, "echo.a": 1}))
 
 	r := tofutest.NewResource(t, server, "", "test_thing")
 	r.Configure(``, "data \"test_query\" \"q\" {\n"+body+"\n}\noutput \"q\" { value = data.test_query.q }")
@@ -157,13 +163,13 @@ func TestDataSource(t *testing.T) {
 }
 
 func TestConcurrentCalls(t *testing.T) {
-	h := flagThing()
-	echo := crud(func(d data) error {
+	thing := flagThing()
+	echo := crud(func(d *schema.ResourceData) error {
 		d.SetId("id")
 		return sdkv2.Set(d, "flag", fixture.Must(sdkv2.Input(d).At("flag")))
 	})
-	h.CreateContext, h.ReadContext, h.UpdateContext = echo, echo, echo
-	p := fixture.Must(sdktest.New(h.server(), ""))
+	thing.CreateContext, thing.ReadContext, thing.UpdateContext = echo, echo, echo
+	p := fixture.Must(sdktest.New(thing.server(), ""))
 	var wg sync.WaitGroup
 	for range 8 {
 		wg.Go(func() {
@@ -186,9 +192,9 @@ func liveHeap() int64 {
 }
 
 func TestCallsLeaveNothingBehind(t *testing.T) {
-	h, calls := flagThing(), 0
-	h.ReadContext = crud(func(d data) error {
-		err := errors.Join(has(sdkv2.Input(d), want{"flag": nil}), sdkv2.Set(d, "other", strings.Repeat("x", 1000)))
+	thing, calls := flagThing(), 0
+	thing.ReadContext = crud(func(d *schema.ResourceData) error {
+		err := errors.Join(has(sdkv2.Input(d), sdktest.Want{"flag": nil}), sdkv2.Set(d, "other", strings.Repeat("x", 1000)))
 		if calls++; calls%3 == 1 {
 			panic("boom")
 		} else if calls%3 == 2 {
@@ -197,7 +203,7 @@ func TestCallsLeaveNothingBehind(t *testing.T) {
 		return err
 	})
 	request := &tfprotov5.ReadResourceRequest{TypeName: "test_thing", CurrentState: &tfprotov5.DynamicValue{MsgPack: []byte("\x83\xa4flag\xc0\xa2id\xa1x\xa5other\xc0")}}
-	for _, server := range []tfprotov5.ProviderServer{h.server(), h.provider.GRPCProvider()} {
+	for _, server := range []tfprotov5.ProviderServer{thing.server(), thing.provider.GRPCProvider()} {
 		after := func(n int) int64 {
 			for range n {
 				func() {
@@ -218,25 +224,25 @@ func TestCallsLeaveNothingBehind(t *testing.T) {
 }
 
 func TestViewsOutliveTheCallback(t *testing.T) {
-	h := flagThing()
+	thing := flagThing()
 	var views []value.Value
-	h.CreateContext = crud(func(d data) error {
+	thing.CreateContext = crud(func(d *schema.ResourceData) error {
 		views = append(views, sdkv2.Config(d), sdkv2.Plan(d), sdkv2.Input(d))
-		return h.send(d)
+		return thing.send(d)
 	})
-	for _, server := range []tfprotov5.ProviderServer{h.server(), h.provider.GRPCProvider()} {
+	for _, server := range []tfprotov5.ProviderServer{thing.server(), thing.provider.GRPCProvider()} {
 		must(t, fixture.Must(sdktest.New(server, "")).Resource("test_thing").Apply(`flag = false`).Err())
 	}
 	for _, v := range views {
-		must(t, has(v, want{"flag": false}))
+		must(t, has(v, sdktest.Want{"flag": false}))
 	}
 }
 
 func TestAllocations(t *testing.T) {
 	fixture.SkipAllocs(t)
-	h := newThing(fields{"flag": optional(boolean), "l": optional(list, blocksOf(fields{"n": optional(integer)}))}, extent{})
+	thing := newThing(fields{"flag": optional(schema.TypeBool), "l": optional(schema.TypeList, blocksOf(fields{"n": optional(schema.TypeInt)}))}, sdkv2.Extension{})
 	var nested bool
-	h.CreateContext = crud(func(d data) error {
+	thing.CreateContext = crud(func(d *schema.ResourceData) error {
 		if n := testing.AllocsPerRun(100, func() {
 			_, _ = value.Get[bool](sdkv2.Config(d), "flag")
 			_, _ = value.Get[string](sdkv2.Plan(d), "other")
@@ -246,16 +252,16 @@ func TestAllocations(t *testing.T) {
 		}); n > 0 {
 			t.Errorf("%v allocations; under NewServer: %v", n, nested)
 		}
-		return h.send(d)
+		return thing.send(d)
 	})
-	for _, server := range []tfprotov5.ProviderServer{h.provider.GRPCProvider(), h.server()} {
+	for _, server := range []tfprotov5.ProviderServer{thing.provider.GRPCProvider(), thing.server()} {
 		must(t, fixture.Must(sdktest.New(server, "")).Resource("test_thing").Apply("flag = true\nother = \"x\"\nl { n = 1000 }").Err())
 		nested = true
 	}
 }
 
 func TestNothingPanics(t *testing.T) {
-	for _, d := range []sdkv2.Data{nil, (data)(nil), (*schema.ResourceDiff)(nil), new(schema.ResourceData), new(schema.ResourceDiff)} {
+	for _, d := range []sdkv2.Data{nil, (*schema.ResourceData)(nil), (*schema.ResourceDiff)(nil), new(schema.ResourceData), new(schema.ResourceDiff)} {
 		for _, view := range []func(sdkv2.Data) value.Value{sdkv2.Config, sdkv2.Plan, sdkv2.State, sdkv2.Input} {
 			_, err := value.Get[string](view(d), "a.0")
 			fails(t, err, "a.0: ")
@@ -286,17 +292,17 @@ func TestForkValuesKeepTheirMarks(t *testing.T) {
 
 // Input depends on two things that the SDK does not export.
 func TestAssumptionsAboutTheSDK(t *testing.T) {
-	f := fields{"s": optional(text, func(s *schema.Schema) {
-		s.DiffSuppressFunc = func(_, _, _ string, d data) bool {
+	f := fields{"s": optional(schema.TypeString, func(s *schema.Schema) {
+		s.DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool {
 			if got := fixture.Must(value.Get[string](sdkv2.Input(d), "s")); d.Get("s") == "" || !got.IsNull() {
 				t.Errorf("the placeholder for an unknown has changed: d.Get has %q, and Input %v", d.Get("s"), got)
 			}
 			return false
 		}
 	})}
-	must(t, newThing(f, extent{}).resource().Plan(`s = unknown("x")`).Err())
+	must(t, newThing(f, sdkv2.Extension{}).resource().Plan(`s = unknown("x")`).Err())
 	type wrapper struct{ sdkv2.Data }
-	if !sdkv2.Input(&wrapper{schema.TestResourceDataRaw(t, fields{"s": optional(text)}, nil)}).Type().HasAttribute("s") {
+	if !sdkv2.Input(&wrapper{schema.TestResourceDataRaw(t, fields{"s": optional(schema.TypeString)}, nil)}).Type().HasAttribute("s") {
 		t.Error("the schema was not found")
 	}
 }

@@ -12,14 +12,15 @@ import (
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
 )
 
-func emptyData(t *testing.T) data {
-	rule := fields{"port": optional(integer), "zones": optional(set, of(text))}
+func emptyData(t *testing.T) *schema.ResourceData {
+	rule := fields{"port": optional(schema.TypeInt), "zones": optional(schema.TypeSet, of(schema.TypeString))}
 	return schema.TestResourceDataRaw(t, fields{
-		"n": optional(integer), "f": optional(schema.TypeFloat), "s": optional(text), "tags": optional(schema.TypeMap, of(integer)),
-		"rules": optional(set, blocksOf(rule)), "one": optional(list, single, blocksOf(rule)),
+		"n": optional(schema.TypeInt), "f": optional(schema.TypeFloat), "s": optional(schema.TypeString), "tags": optional(schema.TypeMap, of(schema.TypeInt)),
+		"rules": optional(schema.TypeSet, blocksOf(rule)), "one": optional(schema.TypeList, single, blocksOf(rule)),
 	}, object{"s": "kept"})
 }
 
@@ -43,7 +44,7 @@ func TestSetAllWritesWhatToReads(t *testing.T) {
 		{"a", value.Of(0), fixture.Ptr(0.1), map[string]int{}, []rule{}, nil},
 	} {
 		must(t, sdkv2.SetAll(d, &x))
-		must(t, has(sdkv2.Input(d), want{"id": "a", "n": x.N, "tags": x.Tags, "rules": x.Rules, "one": x.One, "s": "kept"}))
+		must(t, has(sdkv2.Input(d), sdktest.Want{"id": "a", "n": x.N, "tags": x.Tags, "rules": x.Rules, "one": x.One, "s": "kept"}))
 		if got, err := convert.To[record](sdkv2.Input(d)); err != nil || *got.F != *x.F || d.Get("n") != x.N.OrZero() {
 			t.Error(got, err)
 		}
@@ -79,7 +80,7 @@ func TestSetRefusesAndWritesNothing(t *testing.T) {
 		F float64 `cty:"f"`
 		N float64 `cty:"n"`
 	}{1, 0.5}), "n: ")
-	must(t, has(sdkv2.Input(d), want{"": object{"s": "kept", "rules": []any{}, "one": []any{}}}))
+	must(t, has(sdkv2.Input(d), sdktest.Want{"": object{"s": "kept", "rules": []any{}, "one": []any{}}}))
 }
 
 func ExampleInput() {

@@ -30,23 +30,7 @@ func TestMain(m *testing.M) {
 
 type (
 	fields = map[string]*schema.Schema
-	want   = sdktest.Want
-	run    = tofutest.Run
-	data   = *schema.ResourceData
 	object = map[string]any
-)
-
-const (
-	none    = sdktest.None
-	create  = sdktest.Create
-	update  = sdktest.Update
-	replace = sdktest.Replace
-
-	boolean = schema.TypeBool
-	integer = schema.TypeInt
-	text    = schema.TypeString
-	list    = schema.TypeList
-	set     = schema.TypeSet
 )
 
 type option = func(*schema.Schema)
@@ -70,7 +54,7 @@ func lowercased(s *schema.Schema) {
 	s.StateFunc = func(v any) string { return strings.ToLower(v.(string)) }
 }
 func ignoresCase(s *schema.Schema) {
-	s.DiffSuppressFunc = func(_, old, new string, _ data) bool { return strings.EqualFold(old, new) }
+	s.DiffSuppressFunc = func(_, old, new string, _ *schema.ResourceData) bool { return strings.EqualFold(old, new) }
 }
 func defaults(v any) option { return func(s *schema.Schema) { s.Default = v } }
 func of(ty schema.ValueType) option {
@@ -79,65 +63,65 @@ func of(ty schema.ValueType) option {
 func blocksOf(body fields) option {
 	return func(s *schema.Schema) { s.Elem = &schema.Resource{Schema: body} }
 }
-func nullable(paths ...string) extent { return extent{Nullable: paths} }
+func nullable(paths ...string) sdkv2.Extension { return sdkv2.Extension{Nullable: paths} }
 
-type extent = sdkv2.Extension
-
-func crud(f func(data) error) func(context.Context, data, any) diag.Diagnostics {
-	return func(_ context.Context, d data, _ any) diag.Diagnostics { return sdkv2.Diagnostics(f(d)) }
+func crud(f func(*schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+	return func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+		return sdkv2.Diagnostics(f(d))
+	}
 }
 
-// A thing is the resource test_thing, over an API that holds exactly what it was
+// A testThing is the resource test_thing, over an API that holds exactly what it was
 // last sent. Tests replace the callbacks that they are about.
-type thing struct {
+type testThing struct {
 	*schema.Resource
-	extension extent
+	extension sdkv2.Extension
 	provider  *schema.Provider
 
 	mu  sync.Mutex
 	api map[string]value.Value
 }
 
-func newThing(f fields, e extent) *thing {
+func newThing(f fields, e sdkv2.Extension) *testThing {
 	if f["other"] == nil {
-		f["other"] = optional(text)
+		f["other"] = optional(schema.TypeString)
 	}
-	h := &thing{extension: e, api: map[string]value.Value{}}
-	put := crud(func(d data) error { return errors.Join(h.send(d), h.read(d)) })
-	h.Resource = &schema.Resource{
-		Schema: f, CreateContext: put, ReadContext: crud(h.read), UpdateContext: put, DeleteContext: schema.NoopContext,
+	thing := &testThing{extension: e, api: map[string]value.Value{}}
+	put := crud(func(d *schema.ResourceData) error { return errors.Join(thing.send(d), thing.read(d)) })
+	thing.Resource = &schema.Resource{
+		Schema: f, CreateContext: put, ReadContext: crud(thing.read), UpdateContext: put, DeleteContext: schema.NoopContext,
 		Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
 	}
-	h.provider = &schema.Provider{ResourcesMap: map[string]*schema.Resource{"test_thing": h.Resource}}
-	return h
+	thing.provider = &schema.Provider{ResourcesMap: map[string]*schema.Resource{"test_thing": thing.Resource}}
+	return thing
 }
 
-func (h *thing) send(d data) error {
+func (thing *testThing) send(d *schema.ResourceData) error {
 	entries, err := sdkv2.Input(d).Entries()
 	for name, v := range entries {
 		if name != "id" && name != "timeouts" {
-			h.store(name, v)
+			thing.store(name, v)
 		}
 	}
 	d.SetId("id")
 	return err
 }
 
-func (h *thing) store(name string, v value.Value) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.api[name] = v
+func (thing *testThing) store(name string, v value.Value) {
+	thing.mu.Lock()
+	defer thing.mu.Unlock()
+	thing.api[name] = v
 }
 
-func (h *thing) held() map[string]value.Value {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return maps.Clone(h.api)
+func (thing *testThing) held() map[string]value.Value {
+	thing.mu.Lock()
+	defer thing.mu.Unlock()
+	return maps.Clone(thing.api)
 }
 
-func (h *thing) read(d data) (err error) {
-	for name, v := range h.held() {
-		if s := h.SchemaMap()[name]; s == nil || !s.WriteOnly {
+func (thing *testThing) read(d *schema.ResourceData) (err error) {
+	for name, v := range thing.held() {
+		if s := thing.SchemaMap()[name]; s == nil || !s.WriteOnly {
 			err = errors.Join(err, sdkv2.Set(d, name, v))
 		}
 	}
@@ -145,50 +129,50 @@ func (h *thing) read(d data) (err error) {
 }
 
 // readPlainly is a Read that was never converted.
-func (h *thing) readPlainly(d data) error {
-	v, err := convert.To[bool](h.held()["flag"])
+func (thing *testThing) readPlainly(d *schema.ResourceData) error {
+	v, err := convert.To[bool](thing.held()["flag"])
 	return errors.Join(err, d.Set("flag", v))
 }
 
 // drift changes the API behind Terraform's back.
-func (h *thing) drift(name string, x any) {
-	declared := fixture.Must(fixture.Must(sdkv2.Schema(h.Resource)).Lookup(name))
-	h.store(name, fixture.Must(convert.From(x, declared.Type)))
+func (thing *testThing) drift(name string, x any) {
+	declared := fixture.Must(fixture.Must(sdkv2.Schema(thing.Resource)).Lookup(name))
+	thing.store(name, fixture.Must(convert.From(x, declared.Type)))
 }
 
 // holds checks what the API was sent.
-func (h *thing) holds(t testing.TB, w want) {
+func (thing *testThing) holds(t testing.TB, w sdktest.Want) {
 	t.Helper()
 	for path, x := range w {
 		name, rest, _ := strings.Cut(path, ".")
-		if err := (sdktest.Step{Name: "the API's " + name, State: h.held()[name]}).Check(none, want{rest: x}); err != nil {
+		if err := (sdktest.Step{Name: "the API's " + name, State: thing.held()[name]}).Check(sdktest.None, sdktest.Want{rest: x}); err != nil {
 			t.Error(err)
 		}
 	}
 }
 
-func (h *thing) server() tfprotov5.ProviderServer {
-	return fixture.Must(sdkv2.NewServer(h.provider, sdkv2.Options{Resources: map[string]extent{"test_thing": h.extension}}))
+func (thing *testThing) server() tfprotov5.ProviderServer {
+	return fixture.Must(sdkv2.NewServer(thing.provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": thing.extension}}))
 }
 
-func (h *thing) start(r *run) *thing {
+func (thing *testThing) start(r *tofutest.Run) *testThing {
 	r.Helper()
-	r.Start(h.server(), "", "test_thing")
-	return h
+	r.Start(thing.server(), "", "test_thing")
+	return thing
 }
 
-func (h *thing) resource() *sdktest.Resource {
-	return fixture.Must(sdktest.New(h.server(), "")).Resource("test_thing")
+func (thing *testThing) resource() *sdktest.Resource {
+	return fixture.Must(sdktest.New(thing.server(), "")).Resource("test_thing")
 }
 
-func (h *thing) customize(f func(*schema.ResourceDiff) error) *thing {
-	h.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error { return f(d) }
-	return h
+func (thing *testThing) customize(f func(*schema.ResourceDiff) error) *testThing {
+	thing.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error { return f(d) }
+	return thing
 }
 
 // has checks a view from inside a callback.
-func has(v value.Value, w want) error {
-	return sdktest.Step{Name: "in a callback", State: v}.Check(none, w)
+func has(v value.Value, w sdktest.Want) error {
+	return sdktest.Step{Name: "in a callback", State: v}.Check(sdktest.None, w)
 }
 
 func must(t testing.TB, err error) {

@@ -1,0 +1,214 @@
+package sdkv2_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/types"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+// A releasedResource has three state files in testdata/release1, which the first
+// release wrote: after a create, after an update and after an import.
+type releasedResource struct {
+	name      string
+	fields    func() fields
+	extension sdkv2.Extension
+	created   string // the configuration of the create
+	updated   string // that of the update and the import; if empty, created
+	// replacing are edits of the configuration between unset and zero on a
+	// ForceNew attribute. Each is an old and a new text.
+	replacing [][2]string
+}
+
+func flagAndNumber(options ...option) option {
+	return blocksOf(fields{"flag": optional(schema.TypeBool, options...), "n": optional(schema.TypeInt)})
+}
+
+func oneOfEachType(options ...option) fields {
+	with := func(elem option) []option { return append([]option{elem}, options...) }
+	return fields{
+		"b": optional(schema.TypeBool, options...), "i": optional(schema.TypeInt, options...), "s": optional(schema.TypeString, options...),
+		"l": optional(schema.TypeList, with(of(schema.TypeString))...), "u": optional(schema.TypeSet, with(of(schema.TypeString))...), "m": optional(schema.TypeMap, with(of(schema.TypeString))...),
+	}
+}
+
+var labelledLinks = &types.Block{BlockTypes: blockTypes{"link": {Nesting: types.NestingMap, Block: types.Block{Attributes: attributes{
+	"mbps": {Type: cty.Number, Required: true}, "metered": {Type: cty.Bool, Optional: true},
+}}}}}
+
+var releasedResources = []releasedResource{
+	{
+		name: "nullable", fields: func() fields { return oneOfEachType() }, extension: nullable("b", "i", "s", "l", "u", "m"),
+		created: "b = false\ni = 9007199254740993\nl = []\nm = {k = \"v\"}", updated: "i = 0\ns = \"\"\nu = []\nm = {}",
+	},
+	{
+		name: "force-new-unset", fields: func() fields { return fields{"flag": optional(schema.TypeBool, forceNew)} }, extension: nullable("flag"),
+		created: "flag = null", replacing: [][2]string{{"null", "false"}},
+	},
+	{
+		name: "force-new-false", fields: func() fields { return fields{"flag": optional(schema.TypeBool, forceNew)} }, extension: nullable("flag"),
+		created: "flag = false", replacing: [][2]string{{"false", "null"}},
+	},
+	{
+		name: "force-new-each-type", fields: func() fields { return oneOfEachType(forceNew) }, extension: nullable("b", "i", "s", "l", "u", "m"),
+		created:   "b = true\ni = 0\ns = null\nl = []\nu = null\nm = {}",
+		replacing: [][2]string{{"i = 0", ""}, {"s = null", `s = ""`}, {"l = []", ""}, {"u = null", "u = []"}, {"m = {}", ""}},
+	},
+	{
+		name: "force-new-in-list", fields: func() fields { return fields{"l": optional(schema.TypeList, flagAndNumber(forceNew))} }, extension: nullable("l.flag"),
+		created:   "l { flag = false }\nl { flag = null }\nl { n = 1 }",
+		updated:   "l { flag = false }\nl { flag = null }\nl { n = 2 }",
+		replacing: [][2]string{{"false", "null"}, {"null", "false"}, {"false }\nl { flag = null", "null }\nl { flag = false"}},
+	},
+	{
+		name: "force-new-in-set", fields: func() fields { return fields{"u": optional(schema.TypeSet, flagAndNumber(forceNew))} }, extension: nullable("u.flag"),
+		created:   "u {\nn = 1\nflag = false\n}\nu {\nn = 2\nflag = null\n}",
+		replacing: [][2]string{{"false", "null"}, {"null", "false"}},
+	},
+	{
+		name: "set", fields: func() fields { return fields{"u": optional(schema.TypeSet, flagAndNumber())} }, extension: nullable("u.flag"),
+		created: "u {\nn = 1\nflag = false\n}\nu { n = 2 }", updated: "u { n = 1 }\nu {\nn = 2\nflag = false\n}",
+	},
+	{
+		name: "native-dynamic", fields: func() fields { return fields{} }, extension: sdkv2.Extension{Native: anything},
+		created: `any = {a = [1, "x", null], b = tomap({k = "v"})}`, updated: `any = [9007199254740993, toset(["y"]), false]`,
+	},
+	{
+		name: "native-force-new", fields: func() fields { return fields{} },
+		extension: sdkv2.Extension{ForceNew: []string{"any", "flag", "n"}, Native: &types.Block{Attributes: attributes{
+			"any": anything.Attributes["any"], "flag": {Type: cty.Bool, Optional: true}, "n": numbered.Attributes["n"],
+		}}},
+		created: "any = tomap({k = \"v\"})\nflag = false\nn = null", replacing: [][2]string{{"false", "null"}, {"n = null", "n = 0"}},
+	},
+	{
+		name: "native-labelled", fields: func() fields { return fields{} }, extension: sdkv2.Extension{Native: labelledLinks},
+		created: "link \"a.b\" {\nmbps = 1\nmetered = false\n}", updated: "link \"a.b\" { mbps = 1 }\nlink \"c\" {\nmbps = 0.5\nmetered = false\n}",
+	},
+	{
+		name: "native-labelled-force-new", fields: func() fields { return fields{} }, extension: sdkv2.Extension{Native: labelledLinks, ForceNew: []string{"link"}},
+		created:   "link \"a\" {\nmbps = 1\nmetered = false\n}\nlink \"b\" {\nmbps = 2\nmetered = null\n}",
+		replacing: [][2]string{{"false", "null"}, {"null", "false"}},
+	},
+}
+
+func (c releasedResource) configAfter(command string) string {
+	if command == "create" {
+		return c.created
+	}
+	return cmp.Or(c.updated, c.created) + "\nother = \"x\""
+}
+
+func storedIn(stateFile []byte) sdktest.Stored {
+	var state struct {
+		Resources []struct {
+			Instances []struct {
+				Attributes json.RawMessage
+				Private    []byte
+			}
+		}
+	}
+	fixture.Must(0, json.Unmarshal(stateFile, &state))
+	instance := state.Resources[0].Instances[0]
+	return sdktest.Stored{Attributes: string(instance.Attributes), Private: instance.Private}
+}
+
+// open returns the resource over an API that holds what the state file has, and
+// that value.
+func (c releasedResource) open(stateFile []byte) (*testThing, value.Value) {
+	thing := newThing(c.fields(), c.extension)
+	attributeTypes := maps.Clone(fixture.Must(sdkv2.Schema(thing.Resource)).ImpliedType().AttributeTypes())
+	if c.extension.Native != nil {
+		maps.Copy(attributeTypes, fixture.Must(types.Compile(c.extension.Native)).ImpliedType().AttributeTypes())
+	}
+	state := value.FromCty(fixture.Must(ctyjson.Unmarshal([]byte(storedIn(stateFile).Attributes), cty.Object(attributeTypes))))
+	for name, v := range fixture.Must(state.Entries()) {
+		if name != "id" {
+			thing.store(name, v)
+		}
+	}
+	return thing, state
+}
+
+func (c releasedResource) check(t *testing.T, r *sdktest.Resource, command string, state value.Value) {
+	config := c.configAfter(command)
+	step := r.Plan(config)
+	must(t, step.Check(sdktest.None, sdktest.Want{"": state}))
+	if len(step.Diagnostics) > 0 {
+		t.Errorf("the plan of an unchanged configuration warns: %s", step.Diagnostics[0].Summary)
+	}
+	for _, edit := range c.replacing {
+		step := r.Plan(strings.Replace(config, edit[0], edit[1], 1))
+		action := sdktest.Replace
+		if command == "import" {
+			// Nothing has been applied, so nothing says that the user made an edit.
+			action = sdktest.None
+			warns(t, step, "-replace")
+		}
+		if err := step.Check(action, nil); err != nil {
+			t.Errorf("%q to %q: %v", edit[0], edit[1], err)
+		}
+	}
+}
+
+func eachReleasedState(t *testing.T, test func(t *testing.T, c releasedResource, command string, stateFile []byte)) {
+	for _, c := range releasedResources {
+		for _, command := range []string{"create", "update", "import"} {
+			t.Run(c.name+"/"+command, func(t *testing.T) {
+				t.Parallel()
+				test(t, c, command, fixture.Must(os.ReadFile(filepath.Join("testdata", "release1", c.name+"."+command+".tfstate"))))
+			})
+		}
+	}
+}
+
+func TestFirstReleaseStateOpensAndPlansAsItDid(t *testing.T) {
+	eachReleasedState(t, func(t *testing.T, c releasedResource, command string, stateFile []byte) {
+		for _, readsAPI := range []bool{true, false} {
+			thing, state := c.open(stateFile)
+			if !readsAPI {
+				thing.ReadContext = schema.NoopContext
+			}
+			r := thing.resource()
+			r.Stored = storedIn(stateFile)
+			c.check(t, r, command, state)
+
+			// A refresh stores the private data again, perhaps in a newer format.
+			must(t, r.Refresh().Check(sdktest.None, sdktest.Want{"": state}))
+			c.check(t, r, command, state)
+
+			must(t, r.Apply(strings.TrimSuffix(c.configAfter(command), `other = "x"`)+"\nother = \"y\"").Check(sdktest.Update, nil))
+			if command != "import" {
+				for _, edit := range c.replacing {
+					must(t, r.Plan(strings.Replace(c.configAfter(command), edit[0], edit[1], 1)).Check(sdktest.Replace, nil))
+				}
+			}
+		}
+	})
+}
+
+func TestFirstReleaseStateOpensInTheCLI(t *testing.T) {
+	eachReleasedState(t, func(t *testing.T, c releasedResource, command string, stateFile []byte) {
+		thing, _ := c.open(stateFile)
+		r := tofutest.NewResource(t, thing.server(), "", "test_thing")
+		r.Write("terraform.tfstate", string(stateFile))
+		r.Configure(c.configAfter(command), "")
+		r.Must("plan", "-detailed-exitcode")
+		if len(c.replacing) > 0 && command != "import" {
+			must(t, r.Plan(strings.Replace(c.configAfter(command), c.replacing[0][0], c.replacing[0][1], 1)).Check(sdktest.Replace, nil))
+		}
+	})
+}

@@ -8,27 +8,49 @@
 //	map with string keys                 map, object
 //	struct                               object, or a MaxItems: 1 list or set
 //	pointer, value.Optional              that of the element
-//	value.Value, cty.Value               any
+//	value.Value, cty.Value, any          every type
 //
-// Struct fields are tagged `cty:"name"`, as for gocty. A struct may name any
-// subset of the attributes. Untagged fields are left alone, and the tagged fields
-// of an embedded struct count as the outer struct's own.
+// # Structs
+//
+// A struct may name any subset of the attributes, but a field that names no attribute
+// is an error. The first of these that applies gives a field its attribute:
+//
+//  1. Its entry in [Names].
+//  2. If the struct has a `cty:"name"` tag, as for gocty, the field's cty tag. Fields
+//     without one are left alone.
+//  3. Otherwise its json tag, without the options. A field that has none stands for the
+//     attribute spelt like it but for case and underscores: ProjectID is project_id.
+//
+// A tag of "-" leaves a field out. A struct with no tag at all is an error, unless
+// Names has one of its fields.
+//
+// The fields of an embedded struct count as the outer struct's own. If it has json tags
+// and no cty tag, it is read by those, so a struct with cty tags can add to a client's.
+// If it has no tags at all, a field of it that is spelt like an unclaimed attribute is
+// an error beside cty tags, so that it is not passed over in silence.
 //
 // All problems are reported together, each as a [value.Error] with its path. The
 // plan for a pair of types is compiled on first use.
 package convert
 
 import (
-	"fmt"
 	"reflect"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/bind"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/value"
 )
+
+// Names fits a struct that is not yours to a schema. It maps the name of a field, as
+// its tag or Go spells it, to the name of an attribute, or to "" to leave the field out.
+// It applies to structs at any depth, and brings back a field tagged "-".
+//
+// An entry that matches no field is ignored, so one Names can serve a client's request
+// and response structs. Where several Names have an entry for a name, the last wins.
+type Names map[string]string
 
 // To reads v into a new T. On error it returns the zero T.
 //
@@ -36,16 +58,14 @@ import (
 // [value.Optional], [value.Value] and cty.Value can hold an unknown; elsewhere it
 // is [value.ErrUnknown]. A tag that names no attribute and a wrong type are
 // errors even where v is null or empty, with index 0 in the path.
-func To[T any](v value.Value) (T, error) {
-	var out, zero T
-	t := tree.Value(v)
-	if err := t.Err(); err != nil {
-		return zero, paths.At(err)
-	}
-	p := planFor(reflect.TypeFor[T](), t.Shape(), toGo)
-	errs := p.load(t, reflect.ValueOf(&out).Elem())
-	if err := p.withMistakes(errs).Err(); err != nil {
-		return zero, err
+//
+// An any gets nil, a bool, a string, a []any, a map[string]any, or the first of int,
+// float64 and json.Number that holds the number.
+func To[T any](v value.Value, names ...Names) (T, error) {
+	var out T
+	if errs := bind.To(tree.Value(v), reflect.ValueOf(&out).Elem(), bind.NamesOf(names)); errs != nil {
+		var zero T
+		return zero, errs.Err()
 	}
 	return out, nil
 }
@@ -60,16 +80,7 @@ func To[T any](v value.Value) (T, error) {
 // Where ty is dynamic, the type follows x: a struct is an object, and a slice or
 // map is a list or map if its Go type fixes the type of the elements, and
 // otherwise a tuple or object.
-func From(x any, ty cty.Type) (value.Value, error) {
-	s := shape.Of(ty)
-	if s.Kind == shape.Invalid {
-		return value.Value{}, paths.At(fmt.Errorf("%w: cty.NilType is not a type", paths.ErrType))
-	}
-	w := writer{Builder: tree.NewBuilder("")}
-	s, errs := w.storeAny(0, reflect.ValueOf(x), s, 0)
-	if len(errs) > 0 {
-		w.Discard()
-		return value.Value{}, errs.Err()
-	}
-	return value.Value(w.Finish(s)), nil
+func From(x any, ty cty.Type, names ...Names) (value.Value, error) {
+	v, errs := bind.From(x, shape.Of(ty), bind.Options{Names: bind.NamesOf(names)})
+	return value.Value(v), errs.Err()
 }

@@ -39,19 +39,19 @@ func backings(v cty.Value) []value.Value {
 }
 
 // both checks that x and v convert to each other.
-func both[T any](t *testing.T, x T, v cty.Value) {
+func both[T any](t *testing.T, x T, v cty.Value, names ...convert.Names) {
 	t.Helper()
 	for _, source := range backings(v) {
-		if got, err := convert.To[T](source); err != nil || !reflect.DeepEqual(got, x) {
+		if got, err := convert.To[T](source, names...); err != nil || !reflect.DeepEqual(got, x) {
 			t.Errorf("To[%T]: got %+v, %v; want %+v", x, got, err, x)
 		}
 	}
-	from(t, x, v.Type(), v)
+	from(t, x, v.Type(), v, names...)
 }
 
-func from(t *testing.T, x any, ty cty.Type, want cty.Value) {
+func from(t *testing.T, x any, ty cty.Type, want cty.Value, names ...convert.Names) {
 	t.Helper()
-	v, err := convert.From(x, ty)
+	v, err := convert.From(x, ty, names...)
 	if got, _ := v.Cty(); err != nil || !got.RawEquals(want) {
 		t.Errorf("From(%T): got %#v, %v; want %#v", x, got, err, want)
 	}

@@ -148,6 +148,15 @@ func (r *Reader) Blocks(path string) iter.Seq[*Reader] {
 	}
 }
 
+// Key returns the label of a block that [Reader.Blocks] or [Reader.Block] gave from a
+// map of blocks. For any other Reader it returns "".
+func (r *Reader) Key() string {
+	if r == nil || r.from == nil || r.index < 0 || !r.from.blocks.Kind().IsMapping() {
+		return ""
+	}
+	return r.from.blocks.Key(r.index)
+}
+
 func (r *Reader) source() tree.Value {
 	if r == nil {
 		return tree.Value{}

@@ -92,6 +92,10 @@ func (b *Builder) Span(at, start, end int) {
 // String fills a slot with s, in NFC.
 func (b *Builder) String(at int, s string) { b.hold(at, textTag, Normalize(s)) }
 
+// Verbatim fills a slot with s, byte for byte. The SDK does not normalise what it is
+// given, so neither does a value that stands for what the SDK holds.
+func (b *Builder) Verbatim(at int, s string) { b.hold(at, textTag, s) }
+
 func (b *Builder) hold(at int, tag tag, s string) {
 	b.tree.nodes[at] = node{tag: tag, held: true, x: uint64(len(b.tree.strings)), n: uint32(min(len(s), 1))}
 	b.tree.strings = append(b.tree.strings, s)
@@ -129,6 +133,7 @@ func (b *Builder) Put(at int, v Value) {
 	if n := v.node; n != nil && (n.tag == bitsTag || n.n == 0) {
 		// It refers to nothing, and a null with no type takes the slot's.
 		b.tree.nodes[at] = *n
+		b.tree.nodes[at].tag = max(n.tag, nullTag) // the slot is set now
 		return
 	}
 	b.tree.nodes[at] = node{tag: linkTag, x: uint64(len(b.tree.links))}
@@ -225,21 +230,8 @@ next:
 	set.node.n = uint32(kept)
 }
 
-// FromNumber returns a canonical number as a Value.
-func FromNumber(n number.Number) Value { return FromScalar(NumberScalar(n)) }
-
-// FromScalar returns a primitive as a Value.
-func FromScalar(s Scalar) Value {
-	b := NewBuilder("")
-	if err := b.Scalar(0, s); err != nil {
-		b.Discard()
-		return Failed(err)
-	}
-	return b.Finish(shape.Leaf(s.Kind))
-}
-
 // Compose returns the container of shape s that has these children, whose shapes
-// s must accept. Only a map has keys.
+// s must accept. Only a map has keys, and they keep their bytes.
 func Compose(s *shape.Shape, keys []string, children []Value) Value {
 	b := NewBuilder("")
 	slot := b.Open(0, s.Kind, len(children))
@@ -247,7 +239,7 @@ func Compose(s *shape.Shape, keys []string, children []Value) Value {
 	var err error
 	for i, child := range children {
 		if s.Kind == shape.Map {
-			b.String(slot, keys[i])
+			b.Verbatim(slot, keys[i])
 			slot++
 		}
 		b.Put(slot, child)

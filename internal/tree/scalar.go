@@ -32,6 +32,57 @@ func BoolScalar(b bool) Scalar {
 	return s
 }
 
+// FromNumber returns a canonical number as a Value.
+func FromNumber(n number.Number) Value { return FromScalar(NumberScalar(n)) }
+
+// FromScalar returns a primitive as a Value, with its text in NFC.
+func FromScalar(s Scalar) Value {
+	leaf := shape.Leaf(s.Kind)
+	switch {
+	case s.State == Null:
+		return NullOf(leaf)
+	case s.State == Unknown:
+		return UnknownOf(leaf)
+	case s.Kind == shape.String:
+		return FromVerbatim(Normalize(s.Text))
+	case s.Form == number.Int && s.Bits < uint64(len(smallNodes)):
+		return Value{shape: leaf, node: &smallNodes[s.Bits]}
+	}
+	n, err := s.Canonical()
+	switch {
+	case err != nil:
+		return Failed(err)
+	case n.Form == number.Decimal:
+		return fromText(leaf, number.Decimal, n.Text)
+	}
+	return Value{shape: leaf, node: &node{tag: bitsTag, form: n.Form, x: n.Bits}}
+}
+
+// smallNodes are shared by the bools and the commonest numbers.
+var smallNodes = func() (nodes [256]node) {
+	for i := range nodes {
+		nodes[i] = node{tag: bitsTag, x: uint64(i)}
+	}
+	return nodes
+}()
+
+// FromVerbatim returns the string s as a Value, byte for byte.
+func FromVerbatim(s string) Value { return fromText(shape.Leaf(shape.String), 0, s) }
+
+// fromText makes a tree of one node in one allocation.
+func fromText(s *shape.Shape, form number.Form, text string) Value {
+	if text == "" {
+		return Value{shape: s, node: emptyNode}
+	}
+	one := &struct {
+		tree    Tree
+		node    node
+		strings [1]string
+	}{node: node{tag: textTag, form: form, held: true, n: 1}, strings: [1]string{text}}
+	one.tree.strings = one.strings[:]
+	return Value{src: &one.tree, shape: s, node: &one.node}
+}
+
 // Scalar reads the value at path without building a Value for it. Its error has
 // no path yet: see Locate.
 func (v Value) Scalar(path string) (s Scalar, err error) {

@@ -62,7 +62,7 @@ func (v Value) step(seg paths.Segment) (Value, error) {
 		}
 		return FromNumber(number.FromInt(int64(v.Len()))), nil
 	case s.Kind == shape.Map:
-		return v.Entry(Normalize(seg.Text)), nil
+		return v.Entry(seg.Text), nil
 	case s.Kind == shape.Set:
 		return Value{}, errStep("a set is iterated, never indexed")
 	case !s.Kind.IsContainer():
@@ -105,13 +105,22 @@ func (v Value) childOrAbsent(i int) Value {
 	return v.absent(v.shape.Child(i))
 }
 
-// Entry returns the element of a flat map that has the NFC key.
+// Entry returns the element of a map that has the key: these very bytes, or else
+// their normal form. The first is for keys that were stored verbatim.
 func (v Value) Entry(key string) Value {
-	i := sort.Search(v.Len(), func(i int) bool { return v.Key(i) >= key })
-	if i < v.Len() && v.Key(i) == key {
-		return v.Child(i)
+	i, ok := v.findKey(key)
+	if !ok && !isStable(key) {
+		i, ok = v.findKey(Normalize(key))
 	}
-	return v.absent(v.shape.Elem)
+	if !ok {
+		return v.absent(v.shape.Elem)
+	}
+	return v.Child(i)
+}
+
+func (v Value) findKey(key string) (int, bool) {
+	i := sort.Search(v.Len(), func(i int) bool { return v.Key(i) >= key })
+	return i, i < v.Len() && v.Key(i) == key
 }
 
 // Attr returns an attribute of an object without touching its siblings. It is

@@ -1,8 +1,7 @@
-package convert
+package bind
 
 import (
 	"encoding"
-	"fmt"
 	"math/big"
 	"reflect"
 
@@ -30,6 +29,12 @@ func (p *plan) load(v tree.Value, dst reflect.Value) paths.Errors {
 		out, err := v.Cty()
 		dst.Set(reflect.ValueOf(out))
 		return failIf(err)
+	case opInterface:
+		out, errs := toAny(v)
+		if out != nil {
+			dst.Set(reflect.ValueOf(out))
+		}
+		return errs
 	}
 	if p.primitive {
 		return p.loadAt(v, "", dst)
@@ -66,12 +71,13 @@ func (p *plan) enter(state tree.State, dst reflect.Value) (*plan, reflect.Value,
 			dst.Set(reflect.New(p.elem.goType))
 			dst = dst.Elem()
 		case p.op == opOptional:
-			if *optionalState(dst) = state; state == tree.Unknown {
+			*optionalState(dst) = state
+			if state == tree.Unknown {
 				return nil, dst, nil
 			}
 			dst = optionalValue(dst, p.elem.goType)
 		case state == tree.Unknown && p.op != opValue && p.op != opCty && p.op != opMismatch:
-			return nil, dst, fmt.Errorf("%w, and Go's %s cannot say so; use value.Optional", paths.ErrUnknown, p.goType)
+			return nil, dst, errUnknownInto(p.goType)
 		default:
 			return p, dst, nil
 		}
@@ -97,9 +103,10 @@ func (p *plan) loadAt(v tree.Value, path string, dst reflect.Value) paths.Errors
 }
 
 func (p *plan) loadSpecial(s tree.Scalar, dst reflect.Value) error {
-	switch target := dst.Addr().Interface(); p.op {
+	target := dst.Addr().Interface()
+	switch p.op {
 	case opText:
-		return p.callText(func() error { return target.(encoding.TextUnmarshaler).UnmarshalText([]byte(s.Text)) })
+		return p.callMethod(func() error { return target.(encoding.TextUnmarshaler).UnmarshalText([]byte(s.Text)) })
 	case opBigFloat:
 		target.(*big.Float).Copy(s.BigFloat())
 	case opBigInt:

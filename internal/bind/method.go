@@ -1,4 +1,4 @@
-package convert
+package bind
 
 import (
 	"fmt"
@@ -7,11 +7,11 @@ import (
 	"github.com/tfvalue/tfvalue/internal/paths"
 )
 
-// callText runs a MarshalText or UnmarshalText of the plan's Go type.
-func (p *plan) callText(method func() error) (err error) {
+// callMethod runs a MarshalText, UnmarshalText or List of the plan's Go type.
+func (p *plan) callMethod(method func() error) (err error) {
 	defer func() {
 		if recover() != nil {
-			err = fmt.Errorf("%w: the text method of %s panicked; does it embed a nil pointer?", paths.ErrType, p.goType)
+			err = fmt.Errorf("%w: a method of %s panicked; does it embed a nil pointer?", paths.ErrType, p.goType)
 		}
 	}()
 	if err := method(); err != nil {

@@ -1,0 +1,223 @@
+package bind_test
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/bind"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/tree"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+var (
+	forSet      = bind.Options{ForSet: true}
+	stringList  = cty.List(cty.String)
+	ruleType    = cty.Object(map[string]cty.Type{"port": cty.Number, "zones": cty.Set(cty.String)})
+	ruleList    = cty.List(ruleType)
+	decomposedE = "e\u0301"
+)
+
+func rule(port cty.Value, zones ...string) cty.Value {
+	set := cty.NullVal(cty.Set(cty.String))
+	if len(zones) > 0 {
+		set = cty.SetVal([]cty.Value{cty.StringVal(zones[0])})
+	}
+	return cty.ObjectVal(map[string]cty.Value{"port": port, "zones": set})
+}
+
+func fromForSet(t *testing.T, x any, ty cty.Type) tree.Value {
+	t.Helper()
+	v, errs := bind.From(x, shape.Of(ty), forSet)
+	if errs != nil {
+		t.Fatalf("From(%T): %v", x, errs.Err())
+	}
+	return v
+}
+
+func TestForSetTakesWhatTheSDKTakes(t *testing.T) {
+	type tagged struct {
+		Number int `mapstructure:"port,omitempty" json:"portNumber"`
+	}
+	type squashed struct {
+		tagged `mapstructure:",squash"`
+	}
+	type forOtherEnds struct {
+		Number int `mapstructure:"PortNumber" json:"port"`
+	}
+	zones := schema.NewSet(schema.HashString, []any{"a"})
+	port80 := cty.ListVal([]cty.Value{rule(cty.NumberIntVal(80))})
+	emptyBlock := cty.ListVal([]cty.Value{rule(cty.NullVal(cty.Number))})
+	justA := cty.ListVal([]cty.Value{cty.StringVal("a")})
+	for name, test := range map[string]struct {
+		x    any
+		want cty.Value
+	}{
+		"a Set":                   {zones, justA},
+		"a nil Set":               {(*schema.Set)(nil), cty.NullVal(stringList)},
+		"an empty Set":            {&schema.Set{}, cty.ListValEmpty(cty.String)},
+		"a Set in a block":        {[]any{map[string]any{"zones": zones}}, cty.ListVal([]cty.Value{rule(cty.NullVal(cty.Number), "a")})},
+		"nil for a block":         {[]any{nil}, emptyBlock},
+		"a nil map for a block":   {[]map[string]any{nil}, emptyBlock},
+		"a nil struct pointer":    {[]*tagged{nil}, emptyBlock},
+		"an array":                {&[1]string{"a"}, justA},
+		"keys in interfaces":      {[]any{map[any]any{"port": 80}}, port80},
+		"mapstructure tags":       {[]tagged{{80}}, port80},
+		"a squashed struct":       {[]squashed{{tagged{80}}}, port80},
+		"json tags that fit":      {[]forOtherEnds{{80}}, port80},
+		"no tags":                 {[]struct{ Port int }{{80}}, port80},
+		"no strings, as a list":   {[]string{}, cty.ListValEmpty(ruleType)},
+		"no ints, as a map":       {map[string]int{}, cty.MapValEmpty(cty.String)},
+		"a map that names a part": {[]map[string]int{{"port": 80}}, port80},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := fixture.Must(fromForSet(t, test.x, test.want.Type()).Cty())
+			if !got.RawEquals(test.want) {
+				t.Errorf("got %#v, want %#v", got, test.want)
+			}
+		})
+	}
+}
+
+func TestForSetStillRefusesWrongTypes(t *testing.T) {
+	type brokenSet struct{ *schema.Set }
+	for _, test := range []struct {
+		x    any
+		path string
+	}{
+		{[]string{"a"}, "0"},
+		{[]any{map[any]any{1: 2}}, "0"},
+		{[]any{map[any]any{nil: 2}}, "0"},
+		{[]map[string]string{{"port": "80"}}, "0.port"},
+		{[]struct{ Port string }{}, "0.port"},
+		{brokenSet{}, ""},
+		{true, ""},
+	} {
+		_, errs := bind.From(test.x, shape.Of(ruleList), forSet)
+		if len(errs) != 1 {
+			t.Errorf("%T: got %v, want one error", test.x, errs.Err())
+			continue
+		}
+		if errs[0].Path() != test.path || !errors.Is(errs[0], paths.ErrType) {
+			t.Errorf("%T: got %v, want a wrong type at %q", test.x, errs[0], test.path)
+		}
+	}
+}
+
+func TestForSetKeepsBytes(t *testing.T) {
+	if got := fromForSet(t, decomposedE, cty.String).Text(); got != decomposedE {
+		t.Errorf("a string: got %+q", got)
+	}
+	m := fromForSet(t, map[string]string{decomposedE: decomposedE, "é": "composed", "blank": ""}, cty.Map(cty.String))
+	m = tree.Rebuild(m, func(_ int, entry tree.Value) tree.Value {
+		if entry.IsPlain() {
+			return tree.NullOf(entry.Shape())
+		}
+		return entry
+	})
+	for key, want := range map[string]string{decomposedE: decomposedE, "é": "composed"} {
+		if got := fixture.Must(m.At(key)).Text(); got != want {
+			t.Errorf("key %+q: got %+q, want %+q", key, got, want)
+		}
+	}
+}
+
+func TestPlainMarks(t *testing.T) {
+	type flag bool
+	type block struct {
+		Port  *int     `json:"port"`
+		Zones []string `json:"zones"`
+	}
+	unnamed := fromForSet(t, map[string]any{}, ruleType).Child(0)
+	nullValue, _ := bind.From(map[string]any{}, shape.Of(ruleType), bind.Options{})
+	for _, test := range []struct {
+		x     any
+		ty    cty.Type
+		path  string
+		plain bool
+	}{
+		{false, cty.Bool, "", true},
+		{flag(false), cty.Bool, "", true},
+		{true, cty.Bool, "", false},
+		{0, cty.Number, "", true},
+		{0.0, cty.Number, "", true},
+		{"", cty.String, "", true},
+		{"", cty.DynamicPseudoType, "", true},
+		{"a", cty.String, "", false},
+		{[]string(nil), stringList, "", true},
+		{[]string{}, stringList, "", true},
+		{[]string{""}, stringList, "", false},
+		{[]string{""}, stringList, "0", true},
+		{map[string]string{}, cty.Map(cty.String), "", true},
+		{(*schema.Set)(nil), stringList, "", true},
+		{&schema.Set{}, stringList, "", true},
+		{nil, cty.Bool, "", false},
+		{(*bool)(nil), cty.Bool, "", false},
+		{new(bool), cty.Bool, "", false},
+		{&[]string{}, stringList, "", false},
+		{value.Of(false), cty.Bool, "", false},
+		{value.Null[bool](), cty.Bool, "", false},
+		{value.Value(unnamed), cty.Number, "", false},
+		{cty.False, cty.Bool, "", false},
+		{(*block)(nil), ruleList, "", false},
+		{&block{}, ruleList, "0.port", false},
+		{&block{}, ruleList, "0.zones", true},
+		{[]any{nil}, ruleList, "0.port", true},
+		{map[string]any{"port": 0}, ruleType, "port", true},
+		{map[string]any{"port": nil}, ruleType, "port", false},
+		{map[string]any{"port": nil}, ruleType, "zones", true},
+		{map[string]any{"port": value.Value(nullValue.Child(0))}, ruleType, "port", false},
+		{struct{}{}, cty.EmptyObject, "", false},
+	} {
+		v := fromForSet(t, test.x, test.ty)
+		if got := fixture.Must(v.At(test.path)).IsPlain(); got != test.plain {
+			t.Errorf("%#v at %q: IsPlain is %t", test.x, test.path, got)
+		}
+		composed := tree.Compose(shape.Collection(shape.List, v.Shape()), nil, []tree.Value{v})
+		if got := fixture.Must(composed.Child(0).At(test.path)).IsPlain(); got != test.plain {
+			t.Errorf("%#v at %q: after Compose, IsPlain is %t", test.x, test.path, got)
+		}
+		exact, errs := bind.From(test.x, shape.Of(test.ty), bind.Options{})
+		if _, isValue := test.x.(value.Value); errs == nil && !isValue && fixture.Must(exact.At(test.path)).IsPlain() {
+			t.Errorf("%#v at %q: marked without ForSet", test.x, test.path)
+		}
+	}
+}
+
+func TestAttributes(t *testing.T) {
+	type response struct {
+		Zones  []string `json:"zones"`
+		Number int      `json:"number"`
+	}
+	s, pointer := shape.Of(ruleType), reflect.TypeFor[*response]()
+	renamed := bind.Options{Names: bind.NamesOf([]map[string]string{{"number": "port"}})}
+	got, errs := bind.Attributes(pointer, s, renamed)
+	if errs != nil || !slices.Equal(got, []string{"port", "zones"}) {
+		t.Errorf("got %q, %v", got, errs.Err())
+	}
+	if _, errs := bind.Attributes(pointer, s, forSet); !errors.Is(errs.Err(), paths.ErrNoAttribute) {
+		t.Errorf("with no Names: got %v", errs.Err())
+	}
+	for _, notStruct := range []reflect.Type{nil, reflect.TypeFor[map[string]any]()} {
+		if _, errs := bind.Attributes(notStruct, s, forSet); !errors.Is(errs.Err(), paths.ErrType) {
+			t.Errorf("%v: got %v", notStruct, errs.Err())
+		}
+	}
+}
+
+func TestScalarAllocations(t *testing.T) {
+	fixture.SkipAllocs(t)
+	for x, want := range map[any]float64{false: 0, 80: 0, "": 0, 8080: 1, "text": 1} {
+		s := fromForSet(t, x, cty.DynamicPseudoType).Shape()
+		if got := testing.AllocsPerRun(100, func() { _, _ = bind.From(x, s, forSet) }); got != want {
+			t.Errorf("%#v: %v allocations, want %v", x, got, want)
+		}
+	}
+}

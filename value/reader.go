@@ -39,7 +39,7 @@ func (v Value) Read(f func(r *Reader)) error {
 		f(&root.Reader)
 	}
 	if len(root.errs) == 0 {
-		return located(tree.Value(v).Err())
+		return atRoot(tree.Value(v).Err())
 	}
 	return root.errs.Err()
 }

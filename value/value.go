@@ -88,7 +88,7 @@ func (v Value) Len() (int, error) {
 		}
 	}
 	c, err := open(tree.Value(v), shape.Kind.IsContainer, "a collection")
-	return c.Len(), located(err)
+	return c.Len(), atRoot(err)
 }
 
 // Elements ranges over a list, tuple or set; a set has no promised order. Null
@@ -101,7 +101,7 @@ func (v Value) Elements() (iter.Seq[Value], error) {
 				return
 			}
 		}
-	}, located(err)
+	}, atRoot(err)
 }
 
 // Entries ranges over a map or object in key order. Null has no entries. On
@@ -114,7 +114,7 @@ func (v Value) Entries() (iter.Seq2[string, Value], error) {
 				return
 			}
 		}
-	}, located(err)
+	}, atRoot(err)
 }
 
 // Format writes the kind of v and whether it is null or unknown, for every verb.
@@ -160,7 +160,7 @@ func open(v tree.Value, accepts func(shape.Kind) bool, want string) (tree.Value,
 	return v, nil
 }
 
-func located(err error) error {
+func atRoot(err error) error {
 	if err == nil {
 		return nil
 	}

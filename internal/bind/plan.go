@@ -247,7 +247,7 @@ func (m mode) compileStruct(p *plan, depth int) {
 		p.attributes = append(p.attributes, f.attribute)
 		p.addField(field{index: f.index, attr: attr, path: paths.Format(s.Step(attr)), plan: m.plan(f.goType, s.Fields[attr], depth)})
 	}
-	slices.SortStableFunc(p.mistakes, func(a, b *paths.Error) int { return strings.Compare(a.Path(), b.Path()) })
+	slices.SortStableFunc(p.mistakes, func(a, b paths.Error) int { return strings.Compare(a.Path(), b.Path()) })
 }
 
 func (p *plan) addField(f field) {

@@ -92,7 +92,7 @@ func (s *Shape) otherNames(have *Shape) error {
 var ErrMissing = fmt.Errorf("%w: the attribute is missing", paths.ErrType)
 
 // NoAttribute reports, at name, that the object s has no such attribute.
-func (s *Shape) NoAttribute(name string) *paths.Error {
+func (s *Shape) NoAttribute(name string) paths.Error {
 	return paths.At(paths.NoAttribute(name, s.Names), paths.Attr(name))
 }
 

@@ -164,6 +164,6 @@ func (v Value) Steps(path string) []paths.Step {
 }
 
 // Locate gives err the path that was being read from v.
-func (v Value) Locate(path string, err error) *paths.Error {
+func (v Value) Locate(path string, err error) paths.Error {
 	return paths.At(err, v.Steps(path)...)
 }

@@ -18,7 +18,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -80,8 +79,6 @@ func (c *Codec) Decode(data []byte) (value.Value, error) {
 	return value.Value(d.tree.Finish(s)), nil
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
 // Encode writes v in the shortest form, with keys sorted and set elements in the
 // order that v has them. It converts nothing: a value of another type is an
 // error. So is a cty mark, which the wire would silently lose.
@@ -96,12 +93,11 @@ func (c *Codec) Encode(v value.Value) ([]byte, error) {
 	if err := c.shape.Accepts(t.Shape()); err != nil {
 		return nil, paths.At(err)
 	}
-	buf := buffers.Get().(*[]byte)
-	defer buffers.Put(buf)
-	out, err := appendValue((*buf)[:0], t, c.shape, 0)
-	if err != nil {
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.out.Reset()
+	if err := e.value(t, c.shape, 0); err != nil {
 		return nil, paths.At(err)
 	}
-	*buf = out
-	return slices.Clone(out), nil
+	return slices.Clone(e.out.Bytes()), nil
 }

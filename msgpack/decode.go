@@ -34,7 +34,8 @@ type decoder struct {
 func (d *decoder) value(slot int, s *shape.Shape, depth int) (*shape.Shape, error) {
 	class, arg, next := wire.Read(d.data, d.pos)
 	d.pos = next
-	switch kind := s.Kind; {
+	kind := s.Kind
+	switch {
 	case class == wire.Text && kind == shape.String:
 		d.tree.Span(slot, next-int(arg), next)
 	case class == wire.Nil:
@@ -50,11 +51,7 @@ func (d *decoder) value(slot int, s *shape.Shape, depth int) (*shape.Shape, erro
 		d.tree.Number(slot, n)
 		return s, err
 	case class == wire.Extension:
-		start := next
-		if code := next - int(arg); d.data[code] == wire.RefinedCode {
-			start = code + 1
-		}
-		d.tree.Unknown(slot, start, next)
+		d.tree.Unknown(slot, wire.PayloadStart(d.data, arg, next), next)
 	case class == wire.Broken:
 		return nil, wire.ErrBroken
 	case kind != shape.Dynamic:
@@ -67,9 +64,11 @@ func (d *decoder) value(slot int, s *shape.Shape, depth int) (*shape.Shape, erro
 	return s, nil
 }
 
+// text reads a string, which then lies between start and d.pos.
 func (d *decoder) text(otherwise error) (start int, err error) {
 	class, arg, next := wire.Read(d.data, d.pos)
-	switch d.pos = next; class {
+	d.pos = next
+	switch class {
 	case wire.Text:
 		return next - int(arg), nil
 	case wire.Broken:
@@ -78,8 +77,10 @@ func (d *decoder) text(otherwise error) (start int, err error) {
 	return 0, otherwise
 }
 
+// claim accounts for the n children that a container says it has.
 func (d *decoder) claim(n int) error {
-	if d.unclaimed -= n; d.unclaimed < 0 {
+	d.unclaimed -= n
+	if d.unclaimed < 0 {
 		return wire.ErrBroken
 	}
 	return nil
@@ -96,13 +97,10 @@ func (d *decoder) object(slot int, s *shape.Shape, n, depth int) (*shape.Shape, 
 		if i < len(s.Keys) && strings.HasPrefix(d.data[d.pos:], s.Keys[i]) {
 			d.pos += len(s.Keys[i])
 		} else {
-			start, err := d.text(errKey)
+			var err error
+			i, err = d.attribute(s)
 			if err != nil {
 				return nil, err
-			}
-			var ok bool
-			if i, ok = s.Find(d.data[start:d.pos]); !ok {
-				return nil, s.NoAttribute(d.data[start:d.pos])
 			}
 		}
 		if d.tree.IsSet(first + i) {
@@ -116,12 +114,28 @@ func (d *decoder) object(slot int, s *shape.Shape, n, depth int) (*shape.Shape, 
 			return nil, paths.At(err, s.Step(i))
 		}
 	}
-	for i := 0; n < len(s.Fields); i++ {
-		if !d.tree.IsSet(first + i) {
-			return nil, paths.At(shape.ErrMissing, s.Step(i))
+	if n < len(s.Fields) { // none was repeated, so one is missing
+		missing := 0
+		for d.tree.IsSet(first + missing) {
+			missing++
 		}
+		return nil, paths.At(shape.ErrMissing, s.Step(missing))
 	}
 	return resolver.Shape(), nil
+}
+
+// attribute reads a key, and returns its position in the object s.
+func (d *decoder) attribute(s *shape.Shape) (int, error) {
+	start, err := d.text(errKey)
+	if err != nil {
+		return 0, err
+	}
+	name := d.data[start:d.pos]
+	i, ok := s.Find(name)
+	if !ok {
+		return 0, s.NoAttribute(name)
+	}
+	return i, nil
 }
 
 func (d *decoder) collection(slot int, s *shape.Shape, n, depth int) (*shape.Shape, error) {
@@ -187,8 +201,9 @@ type parsedType struct {
 
 func (c *typeCache) parse(json string) (*shape.Shape, error) {
 	slot := &c[tree.HashText(json)%uint64(len(c))]
-	if t := slot.Load(); t != nil && t.json == json {
-		return t.shape, nil
+	known := slot.Load()
+	if known != nil && known.json == json {
+		return known.shape, nil
 	}
 	s, err := shape.ParseJSON(json)
 	if err == nil {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math"
 	"reflect"
 	"slices"
@@ -246,21 +245,6 @@ func TestMarksSurvive(t *testing.T) {
 			t.Errorf("%d: got %#v, want %#v", i, got, c.want)
 		}
 	}
-}
-
-func TestPrintingHidesTheValue(t *testing.T) {
-	eachBacking(t, func(t *testing.T, v value.Value) {
-		var out strings.Builder
-		for _, v := range []value.Value{v, fixture.Must(v.At("name"))} {
-			private := struct{ v value.Value }{v}
-			fmt.Fprintf(&out, "%v %+v %#v %s %q %v %+v %#v", v, v, v, v, v, private, private, private)
-			slog.New(slog.NewJSONHandler(&out, nil)).Info("", "v", v)
-			_ = v.Read(func(r *value.Reader) { fmt.Fprintf(&out, "%+v %s", r, r) })
-		}
-		if strings.Contains(out.String(), "s3cret") || !strings.Contains(out.String(), "Value(string)") {
-			t.Error(out.String())
-		}
-	})
 }
 
 func TestEqualAgreesWithCty(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"reflect"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/value"
@@ -27,7 +29,7 @@ func (p *plan) load(v tree.Value, dst reflect.Value) paths.Errors {
 		return failIf(v.Err())
 	case opCty:
 		out, err := v.Cty()
-		dst.Set(reflect.ValueOf(out))
+		*dst.Addr().Interface().(*cty.Value) = out
 		return failIf(err)
 	case opInterface:
 		out, errs := toAny(v)
@@ -45,10 +47,10 @@ func (p *plan) load(v tree.Value, dst reflect.Value) paths.Errors {
 	state := v.State()
 	switch {
 	case state == tree.Unavailable:
-		_, err := v.Scalar("")
+		_, err := v.Scalar("") // a lazy value says why only when it is read
 		return failIf(err)
 	case p.single && state == tree.Known && v.Len() == 0:
-		return nil
+		return nil // no block is a nil pointer, as null is
 	}
 	p, dst, err := p.enter(state, dst)
 	switch {
@@ -85,21 +87,36 @@ func (p *plan) enter(state tree.State, dst reflect.Value) (*plan, reflect.Value,
 	return nil, dst, nil
 }
 
-// loadAt reads a primitive, without making a Value for it.
+// loadAt reads the primitive at path, without making a Value for it.
 func (p *plan) loadAt(v tree.Value, path string, dst reflect.Value) paths.Errors {
 	var s tree.Scalar
-	err := v.ReadScalar(path, &s)
-	if err == nil && (p.op != opScalar || s.State != tree.Known) {
-		p, dst, err = p.enter(s.State, dst)
+	if err := v.ReadScalar(path, &s); err != nil {
+		return paths.Fail(err)
 	}
+	return p.loadScalar(&s, dst)
+}
+
+// loadChild reads child i of a flat container.
+func (p *plan) loadChild(parent tree.Value, i int, dst reflect.Value) paths.Errors {
+	var s tree.Scalar
+	if p.primitive && parent.ReadChild(i, &s) {
+		return p.loadScalar(&s, dst)
+	}
+	return p.load(parent.Child(i), dst)
+}
+
+func (p *plan) loadScalar(s *tree.Scalar, dst reflect.Value) paths.Errors {
+	if p.op == opScalar && s.State == tree.Known {
+		return failIf(s.Store(dst))
+	}
+	p, dst, err := p.enter(s.State, dst)
 	switch {
-	case p == nil || err != nil:
+	case p == nil:
+		return failIf(err)
 	case p.op == opScalar:
-		err = s.Store(dst)
-	default:
-		err = p.loadSpecial(s, dst)
+		return failIf(s.Store(dst))
 	}
-	return failIf(err)
+	return failIf(p.loadSpecial(*s, dst))
 }
 
 func (p *plan) loadSpecial(s tree.Scalar, dst reflect.Value) error {
@@ -123,6 +140,8 @@ func (p *plan) loadSpecial(s tree.Scalar, dst reflect.Value) error {
 	return nil
 }
 
+// loadStruct asks a lazy object for just the attributes that the struct names. Laying it
+// out would cost what all of them do.
 func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 	for i := range p.fields {
 		f := &p.fields[i]
@@ -133,10 +152,8 @@ func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 		}
 		switch {
 		case below != nil:
-		case v.IsFlat() && f.primitive:
-			below = f.loadAt(v.Child(f.attr), "", target)
 		case v.IsFlat():
-			below = f.load(v.Child(f.attr), target)
+			below = f.loadChild(v, f.attr, target)
 		case f.primitive:
 			below = f.loadAt(v, f.path, target)
 		default:
@@ -163,33 +180,47 @@ func embedded(dst reflect.Value, index []int) (reflect.Value, paths.Errors) {
 	return dst, nil
 }
 
+// loadElements reads a known container, which has been laid out.
 func (p *plan) loadElements(v tree.Value, dst reflect.Value) (errs paths.Errors) {
-	n, elem := v.Len(), dst
-	var key reflect.Value
+	n := v.Len()
 	switch {
+	case v.Err() != nil: // it could not be laid out, which must not read as empty
+		return paths.Fail(v.Err())
+	case p.op == opMap:
+		return p.loadMap(v, dst)
 	case p.op == opSingle && n > 1:
 		return paths.Failf("%w: a struct holds one block, and the %s has %d", paths.ErrType, p.shape.Kind, n)
-	case p.op == opSlice && n == 0:
-		dst.Set(reflect.MakeSlice(p.goType, 0, 0))
-	case p.op == opSlice:
-		dst.Grow(n)
-		dst.SetLen(n)
-	case p.op == opMap:
-		dst.Set(reflect.MakeMapWithSize(p.goType, n))
-		key, elem = reflect.New(p.goType.Key()).Elem(), reflect.New(p.goType.Elem()).Elem()
+	case p.op == opSingle:
+		errs.Add(v.Step(0), p.child(0).loadChild(v, 0, dst))
+		return errs
+	case n == 0:
+		dst.Set(reflect.MakeSlice(p.goType, 0, 0)) // empty, where nil would be null
+		return nil
 	}
+	dst.Grow(n)
+	dst.SetLen(n)
 	for i := range n {
-		if p.op == opSlice {
-			elem = dst.Index(i)
-		}
-		if below := p.child(i).load(v.Child(i), elem); below != nil {
+		if below := p.child(i).loadChild(v, i, dst.Index(i)); below != nil {
 			errs.Add(v.Step(i), below)
 		}
-		if p.op == opMap {
-			key.SetString(v.Key(i))
-			dst.SetMapIndex(key, elem)
-			elem.SetZero()
+	}
+	return errs
+}
+
+func (p *plan) loadMap(v tree.Value, dst reflect.Value) (errs paths.Errors) {
+	n := v.Len()
+	dst.Set(reflect.MakeMapWithSize(p.goType, n))
+	if n == 0 {
+		return nil
+	}
+	key, elem := reflect.New(p.goType.Key()).Elem(), reflect.New(p.goType.Elem()).Elem()
+	for i := range n {
+		if below := p.child(i).loadChild(v, i, elem); below != nil {
+			errs.Add(v.Step(i), below)
 		}
+		key.SetString(v.Key(i))
+		dst.SetMapIndex(key, elem)
+		elem.SetZero()
 	}
 	return errs
 }

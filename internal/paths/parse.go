@@ -58,6 +58,21 @@ func bracketed(path string, pos int) (Segment, int, error) {
 	return Segment{Text: text, Quoted: true}, pos + len(quoted) + 1, nil
 }
 
+// Rest returns what is left of path at pos, a result of Next, as a path of its own.
+// What was malformed as a part stays so as a whole.
+func Rest(path string, pos int) string {
+	rest := path[pos:]
+	switch {
+	case pos == 0 || rest == "" || rest[0] == '[':
+		return rest
+	case rest[0] != '.': // a name straight after a bracket
+		return "." + rest
+	case len(rest) == 1 || rest[1] == '[':
+		return rest
+	}
+	return rest[1:]
+}
+
 // Split returns the segments of path, as far as it is well formed.
 func Split(path string) ([]Segment, error) {
 	var segs []Segment

@@ -1,11 +1,22 @@
 package shape
 
-import "github.com/tfvalue/tfvalue/internal/wire"
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
 
 // Attrs are the attribute names of an object.
 type Attrs struct {
 	Names []string // sorted
 	Keys  []string // Names as msgpack strings
+
+	// NamesArePaths says that each name, read as a path, means that attribute. A name
+	// such as "a.b" does not.
+	NamesArePaths bool
+
 	index map[string]int
 }
 
@@ -13,12 +24,8 @@ type Attrs struct {
 const scanLimit = 12
 
 func newAttrs(names []string) *Attrs {
-	a := &Attrs{Names: names, Keys: make([]string, len(names))}
-	var buf []byte
-	for i, name := range names {
-		buf = wire.AppendString(buf[:0], name)
-		a.Keys[i] = string(buf)
-	}
+	a := &Attrs{Names: names, Keys: encodeEach(names)}
+	a.NamesArePaths = !slices.ContainsFunc(names, func(name string) bool { return name == "" || strings.ContainsAny(name, ".[") })
 	if len(names) > scanLimit {
 		a.index = make(map[string]int, len(names))
 		for i, name := range names {
@@ -26,6 +33,25 @@ func newAttrs(names []string) *Attrs {
 		}
 	}
 	return a
+}
+
+// encodeEach returns the names as msgpack strings, which share one allocation.
+func encodeEach(names []string) []string {
+	var buf bytes.Buffer
+	encoder := msgpack.GetEncoder()
+	defer msgpack.PutEncoder(encoder)
+	encoder.Reset(&buf)
+	ends := make([]int, len(names))
+	for i, name := range names {
+		_ = encoder.EncodeString(name) // a Buffer takes every write
+		ends[i] = buf.Len()
+	}
+	all, start := buf.String(), 0
+	keys := make([]string, len(names))
+	for i, end := range ends {
+		keys[i], start = all[start:end], end
+	}
+	return keys
 }
 
 // Find returns the position of name in Names.

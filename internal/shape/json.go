@@ -3,6 +3,7 @@ package shape
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -39,7 +40,8 @@ func typeFromJSON(doc any) *Shape {
 		doc = parts[0]
 	}
 	name, _ := doc.(string)
-	switch kind := kindsByName[name]; {
+	kind := kindsByName[name]
+	switch {
 	case !isArray && !kind.IsContainer():
 		return Leaf(kind)
 	case kind == Object && (len(parts) == 2 || len(parts) == 3):
@@ -82,29 +84,49 @@ func objectFromJSON(attrsDoc any, optionalDocs []any) *Shape {
 	return ObjectOf(fields)
 }
 
-// AppendJSON writes s as cty does: compact, with attributes in order.
+// JSON returns s as cty writes it: compact, with attributes in order. The caller must
+// not change the result.
+func (s *Shape) JSON() []byte {
+	if s.json.Load() == nil {
+		text := AppendJSON(nil, s)
+		s.json.Store(&text)
+	}
+	return *s.json.Load()
+}
+
+// AppendJSON appends s.JSON(). It keeps nothing, since the texts of all the levels of a
+// deep type would be quadratic in size.
 func AppendJSON(b []byte, s *Shape) []byte {
 	if !s.Kind.IsContainer() {
-		return append(append(append(b, '"'), s.Kind.String()...), '"')
+		return strconv.AppendQuote(b, s.Kind.String())
 	}
-	b = append(append(append(b, `["`...), s.Kind.String()...), `",`...)
-	if s.Elem != nil {
-		return append(AppendJSON(b, s.Elem), ']')
+	b = append(b, '[')
+	b = strconv.AppendQuote(b, s.Kind.String())
+	b = append(b, ',')
+	switch s.Kind {
+	case Tuple:
+		b = appendFields(append(b, '['), s)
+		b = append(b, ']')
+	case Object:
+		b = appendFields(append(b, '{'), s)
+		b = append(b, '}')
+	default:
+		b = AppendJSON(b, s.Elem)
 	}
-	brackets := "[]"
-	if s.Kind == Object {
-		brackets = "{}"
-	}
-	b = append(b, brackets[0])
+	return append(b, ']')
+}
+
+func appendFields(b []byte, s *Shape) []byte {
 	for i, field := range s.Fields {
 		if i > 0 {
 			b = append(b, ',')
 		}
 		if s.Kind == Object {
 			name, _ := json.Marshal(s.Names[i]) // a string always marshals
-			b = append(append(b, name...), ':')
+			b = append(b, name...)
+			b = append(b, ':')
 		}
 		b = AppendJSON(b, field)
 	}
-	return append(b, brackets[1], ']')
+	return b
 }

@@ -67,7 +67,9 @@ type Shape struct {
 	// collected with the shape.
 	Plans sync.Map
 
-	ty atomic.Pointer[cty.Type]
+	ty          atomic.Pointer[cty.Type]
+	json        atomic.Pointer[[]byte]
+	collections [3]atomic.Pointer[Shape] // the list, set and map of this shape
 }
 
 var leaves = [...]*Shape{
@@ -88,7 +90,21 @@ func leaf(kind Kind, ty cty.Type) *Shape {
 func Leaf(kind Kind) *Shape { return leaves[kind] }
 
 // Collection returns the shape of a list, set or map of elem.
+//
+// The usual ones are made once, so that their Plans and their Type are too. Deeper ones
+// are not kept: they would hang on a leaf for ever, and input can name ever new ones.
 func Collection(kind Kind, elem *Shape) *Shape {
+	if elem.Elem != nil && elem.Elem.Elem != nil {
+		return newCollection(kind, elem)
+	}
+	kept := &elem.collections[kind-List]
+	if kept.Load() == nil {
+		kept.CompareAndSwap(nil, newCollection(kind, elem))
+	}
+	return kept.Load()
+}
+
+func newCollection(kind Kind, elem *Shape) *Shape {
 	return &Shape{Kind: kind, Elem: elem, HasDynamic: elem.HasDynamic, Opaque: elem.Opaque, Depth: elem.Depth + 1}
 }
 
@@ -99,7 +115,9 @@ func Record(attrs *Attrs, fields []*Shape) *Shape {
 		s.Kind = Tuple
 	}
 	for _, f := range fields {
-		s.HasDynamic, s.Opaque, s.Depth = s.HasDynamic || f.HasDynamic, s.Opaque || f.Opaque, max(s.Depth, f.Depth+1)
+		s.HasDynamic = s.HasDynamic || f.HasDynamic
+		s.Opaque = s.Opaque || f.Opaque
+		s.Depth = max(s.Depth, f.Depth+1)
 	}
 	return s
 }

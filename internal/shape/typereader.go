@@ -42,16 +42,16 @@ var Zclconf = &TypeReader[cty.Type]{Bool: cty.Bool, Number: cty.Number, String: 
 func Of(ty cty.Type) *Shape { return Zclconf.Shape(ty) }
 
 // Kind returns the kind of ty.
-func (sys *TypeReader[T]) Kind(ty T) Kind {
+func (r *TypeReader[T]) Kind(ty T) Kind {
 	var none T
 	switch {
 	case ty.IsObjectType():
 		return Object
-	case ty == sys.String:
+	case ty == r.String:
 		return String
-	case ty == sys.Bool:
+	case ty == r.Bool:
 		return Bool
-	case ty == sys.Number:
+	case ty == r.Number:
 		return Number
 	case ty.IsListType():
 		return List
@@ -61,7 +61,7 @@ func (sys *TypeReader[T]) Kind(ty T) Kind {
 		return Map
 	case ty.IsTupleType():
 		return Tuple
-	case ty == sys.Dynamic:
+	case ty == r.Dynamic:
 		return Dynamic
 	case ty == none:
 		return Invalid
@@ -70,18 +70,18 @@ func (sys *TypeReader[T]) Kind(ty T) Kind {
 }
 
 // Shape returns the shape of ty.
-func (sys *TypeReader[T]) Shape(ty T) *Shape {
-	switch kind := sys.Kind(ty); kind {
+func (r *TypeReader[T]) Shape(ty T) *Shape {
+	switch kind := r.Kind(ty); kind {
 	case List, Set, Map:
-		return Collection(kind, sys.Shape(ty.ElementType()))
+		return Collection(kind, r.Shape(ty.ElementType()))
 	case Tuple:
 		fields := make([]*Shape, len(ty.TupleElementTypes()))
 		for i, field := range ty.TupleElementTypes() {
-			fields[i] = sys.Shape(field)
+			fields[i] = r.Shape(field)
 		}
 		return Record(nil, fields)
 	case Object:
-		return sys.object(ty.AttributeTypes())
+		return r.object(ty.AttributeTypes())
 	case Capsule:
 		capsule, _ := any(ty).(cty.Type) // the fork's capsules have no counterpart
 		return leaf(Capsule, capsule)
@@ -90,25 +90,26 @@ func (sys *TypeReader[T]) Shape(ty T) *Shape {
 	}
 }
 
-func (sys *TypeReader[T]) object(attrs map[string]T) *Shape {
-	if r := sys.slot(attrs).Load(); r != nil && identity(r.attrs) == identity(attrs) {
-		return r.shape
+func (r *TypeReader[T]) object(attrs map[string]T) *Shape {
+	known := r.slot(attrs).Load()
+	if known != nil && identity(known.attrs) == identity(attrs) {
+		return known.shape
 	}
 	fields := make(map[string]*Shape, len(attrs))
 	for name, ty := range attrs {
-		fields[name] = sys.Shape(ty)
+		fields[name] = r.Shape(ty)
 	}
 	s := ObjectOf(fields)
-	sys.remember(attrs, s)
+	r.remember(attrs, s)
 	return s
 }
 
-func (sys *TypeReader[T]) remember(attrs map[string]T, s *Shape) {
-	sys.slot(attrs).Store(&remembered[T]{attrs, s})
+func (r *TypeReader[T]) remember(attrs map[string]T, s *Shape) {
+	r.slot(attrs).Store(&remembered[T]{attrs, s})
 }
 
-func (sys *TypeReader[T]) slot(attrs map[string]T) *atomic.Pointer[remembered[T]] {
-	return &sys.recent[identity(attrs)%uintptr(len(sys.recent))]
+func (r *TypeReader[T]) slot(attrs map[string]T) *atomic.Pointer[remembered[T]] {
+	return &r.recent[identity(attrs)%uintptr(len(r.recent))]
 }
 
 func identity[T any](m map[string]T) uintptr { return reflect.ValueOf(m).Pointer() }

@@ -1,14 +1,10 @@
 package tree
 
 import (
-	"errors"
-	"math/bits"
 	"slices"
-	"sort"
 	"sync"
 
 	"github.com/tfvalue/tfvalue/internal/number"
-	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 )
 
@@ -26,19 +22,22 @@ var builders = sync.Pool{New: func() any { return new(Builder) }}
 // NewBuilder starts a tree whose Span strings are parts of text.
 func NewBuilder(text string) *Builder {
 	b := builders.Get().(*Builder)
-	// A collection empties the pool. Real values take about ten bytes for a node.
-	b.tree.text, b.tree.nodes = text, append(slices.Grow(b.tree.nodes[:0], len(text)/8), node{})
+	b.tree.text = text
+	// Garbage collection empties the pool, so the buffer is often new. Real values take
+	// about ten bytes of the wire for each node.
+	b.tree.nodes = append(slices.Grow(b.tree.nodes[:0], len(text)/8), node{})
 	return b
 }
 
 // Finish returns the root, whose shape is s, and ends the use of b.
 func (b *Builder) Finish(s *shape.Shape) Value {
 	defer b.Discard()
-	if root := b.tree.nodes[0]; root.tag == linkTag {
+	root := b.tree.nodes[0]
+	if root.tag == linkTag {
 		return b.tree.links[root.x]
 	}
-	t := &Tree{slices.Clone(b.tree.nodes), b.tree.text, cloneUsed(b.tree.strings), cloneUsed(b.tree.links)}
-	return Value{src: t, shape: s, node: &t.nodes[0]}
+	t := &Tree{nodes: slices.Clone(b.tree.nodes), text: b.tree.text, strings: cloneUsed(b.tree.strings), links: cloneUsed(b.tree.links)}
+	return flatValue(t, s, &t.nodes[0])
 }
 
 // cloneUsed is slices.Clone, but an empty result does not pin the buffer.
@@ -80,8 +79,10 @@ func (b *Builder) Bits(at int, form number.Form, bits uint64) {
 
 // Span fills a slot with the string text[start:end], in NFC.
 func (b *Builder) Span(at, start, end int) {
-	if s := b.tree.text[start:end]; !isStable(s) {
-		if normal := Normalize(s); normal != s {
+	s := b.tree.text[start:end]
+	if !isASCII(s) && !hasStableLetters(s) { // isStable, less a call
+		normal := Normalize(s)
+		if normal != s {
 			b.hold(at, textTag, normal)
 			return
 		}
@@ -130,8 +131,9 @@ func (b *Builder) Scalar(at int, s Scalar) error {
 
 // Put fills a slot with v, which it shares and does not copy.
 func (b *Builder) Put(at int, v Value) {
-	if n := v.node; n != nil && (n.tag == bitsTag || n.n == 0) {
-		// It refers to nothing, and a null with no type takes the slot's.
+	n := v.node
+	if n != nil && (n.tag == bitsTag || n.n == 0) {
+		// It refers to no tree, so it is copied. A null with no type then takes the slot's.
 		b.tree.nodes[at] = *n
 		b.tree.nodes[at].tag = max(n.tag, nullTag) // the slot is set now
 		return
@@ -154,118 +156,3 @@ func (b *Builder) Open(at int, kind shape.Kind, n int) (first int) {
 
 // Key returns the string in a slot.
 func (b *Builder) Key(at int) string { return b.tree.textOf(&b.tree.nodes[at]) }
-
-// ErrRepeated reports a key or attribute that is given twice.
-var ErrRepeated = errors.New("given more than once")
-
-// Close ends a container of shape s: it sorts a map, whose keys must differ, and
-// merges the equal elements of a set.
-func (b *Builder) Close(at int, s *shape.Shape) error {
-	n := &b.tree.nodes[at]
-	switch {
-	case n.n < 2:
-	case s.Kind == shape.Set:
-		b.mergeEqual(Value{src: &b.tree, shape: s, node: n})
-	case s.Kind == shape.Map:
-		b.sorter = entrySorter{&b.tree, b.tree.nodes[n.x : n.x+2*uint64(n.n)]}
-		if b.sorter.firstUnordered() < 0 {
-			break
-		}
-		sort.Sort(&b.sorter)
-		if i := b.sorter.firstUnordered(); i >= 0 {
-			return paths.At(ErrRepeated, paths.Key(b.sorter.key(i)))
-		}
-	}
-	return nil
-}
-
-type entrySorter struct {
-	tree    *Tree
-	entries []node
-}
-
-func (e *entrySorter) key(i int) string   { return e.tree.textOf(&e.entries[2*i]) }
-func (e *entrySorter) Len() int           { return len(e.entries) / 2 }
-func (e *entrySorter) Less(i, j int) bool { return e.key(i) < e.key(j) }
-func (e *entrySorter) Swap(i, j int) {
-	a, b := (*[2]node)(e.entries[2*i:]), (*[2]node)(e.entries[2*j:])
-	*a, *b = *b, *a
-}
-
-func (e *entrySorter) firstUnordered() int {
-	for i := 1; i < e.Len(); i++ {
-		if !e.Less(i-1, i) {
-			return i
-		}
-	}
-	return -1
-}
-
-type seenElement struct {
-	hash     uint32
-	position uint32 // from 1, so that 0 is a free entry
-}
-
-// mergeEqual keeps the first of equal elements. Those that hold an unknown may
-// yet differ, so all of them stay.
-func (b *Builder) mergeEqual(set Value) {
-	size := 2 << bits.Len(uint(set.Len()))
-	b.table = append(b.table[:0], make([]seenElement, size)...)
-	elements, kept := b.tree.nodes[set.node.x:], 0
-next:
-	for i := range set.Len() {
-		elem := set.Child(i)
-		if h, known := Hash(elem); known {
-			at := int(h>>32) & (size - 1)
-			for ; b.table[at].position != 0; at = (at + 1) & (size - 1) {
-				if seen := b.table[at]; seen.hash == uint32(h) && equal(set.Child(int(seen.position-1)), elem) {
-					continue next
-				}
-			}
-			b.table[at] = seenElement{uint32(h), uint32(kept + 1)}
-		}
-		elements[kept] = elements[i]
-		kept++
-	}
-	set.node.n = uint32(kept)
-}
-
-// Compose returns the container of shape s that has these children, whose shapes
-// s must accept. Only a map has keys, and they keep their bytes.
-func Compose(s *shape.Shape, keys []string, children []Value) Value {
-	b := NewBuilder("")
-	slot := b.Open(0, s.Kind, len(children))
-	resolver := shape.Resolver{Declared: s}
-	var err error
-	for i, child := range children {
-		if s.Kind == shape.Map {
-			b.Verbatim(slot, keys[i])
-			slot++
-		}
-		b.Put(slot, child)
-		slot++
-		if s.HasDynamic && err == nil {
-			err = resolver.Add(i, child.Shape(), child.State() == Known)
-		}
-	}
-	if s = resolver.Shape(); err == nil {
-		err = b.Close(0, s)
-	}
-	if err != nil {
-		b.Discard()
-		return Failed(err)
-	}
-	return b.Finish(s)
-}
-
-// Keys returns a new slice of the keys of a flat map, and nil for other kinds.
-func (v Value) Keys() []string {
-	if v.shape.Kind != shape.Map {
-		return nil
-	}
-	keys := make([]string, v.Len())
-	for i := range keys {
-		keys[i] = v.Key(i)
-	}
-	return keys
-}

@@ -9,11 +9,13 @@ func (v Value) IsPlain() bool { return v.node != nil && v.node.plain }
 
 // AsPlain returns v marked as plain, if it is flat and blank, and otherwise v.
 func (v Value) AsPlain() Value {
-	if v.node == nil || !v.node.isBlank() || v.shape.Kind == shape.Object && v.node.tag == parentTag {
+	if !v.IsFlat() || !v.node.isBlank() {
 		return v
 	}
-	v.node = &plainBlanks[v.node.tag]
-	return v
+	if v.shape.Kind == shape.Object && v.State() == Known {
+		return v // a block is never blank, even one with no attributes
+	}
+	return flatValue(nil, v.shape, &plainBlanks[v.node.tag])
 }
 
 var plainBlanks = [...]node{

@@ -1,6 +1,38 @@
 package tree
 
-import "github.com/tfvalue/tfvalue/internal/paths"
+import (
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+)
+
+// Compose returns the container of shape s that has these children, whose shapes
+// s must accept. Only a map has keys, and they keep their bytes.
+func Compose(s *shape.Shape, keys []string, children []Value) Value {
+	b := NewBuilder("")
+	slot := b.Open(0, s.Kind, len(children))
+	resolver := shape.Resolver{Declared: s}
+	var err error
+	for i, child := range children {
+		if s.Kind == shape.Map {
+			b.Verbatim(slot, keys[i])
+			slot++
+		}
+		b.Put(slot, child)
+		slot++
+		if s.HasDynamic && err == nil {
+			err = resolver.Add(i, child.Shape(), child.State() == Known)
+		}
+	}
+	s = resolver.Shape()
+	if err == nil {
+		err = b.Close(0, s)
+	}
+	if err != nil {
+		b.Discard()
+		return Failed(err)
+	}
+	return b.Finish(s)
+}
 
 // Rebuild returns the container v with each child replaced by what f makes of it.
 // If f returns every child as it was, so is v.
@@ -9,7 +41,8 @@ func Rebuild(v Value, f func(i int, child Value) Value) Value {
 	var children []Value
 	for i := range flat.Len() {
 		child := flat.Child(i)
-		if changed := f(i, child); !Identical(changed, child) {
+		changed := f(i, child)
+		if !Identical(changed, child) {
 			if children == nil {
 				children = flat.Children()
 			}
@@ -22,15 +55,13 @@ func Rebuild(v Value, f func(i int, child Value) Value) Value {
 	return Compose(flat.shape, flat.Keys(), children)
 }
 
-// Identical reports, in constant time, whether a and b are one view.
-func Identical(a, b Value) bool { return a.node == b.node && a.src == b.src && a.shape == b.shape }
-
 // IsWhollyKnown reports whether v is available and has no unknown anywhere.
 func IsWhollyKnown(v Value) bool { return len(Unknowns(v)) == 0 }
 
 // Unknowns returns an error for each part of v that is unknown or unavailable.
 func Unknowns(v Value) (errs paths.Errors) {
-	switch v = v.Flat(); v.State() {
+	v = v.Flat()
+	switch v.State() {
 	case Unknown:
 		return paths.Fail(paths.ErrUnknown)
 	case Unavailable:

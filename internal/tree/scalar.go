@@ -1,11 +1,7 @@
 package tree
 
 import (
-	"reflect"
-	"strconv"
-
 	"github.com/tfvalue/tfvalue/internal/number"
-	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 )
 
@@ -46,7 +42,7 @@ func FromScalar(s Scalar) Value {
 	case s.Kind == shape.String:
 		return FromVerbatim(Normalize(s.Text))
 	case s.Form == number.Int && s.Bits < uint64(len(smallNodes)):
-		return Value{shape: leaf, node: &smallNodes[s.Bits]}
+		return flatValue(nil, leaf, &smallNodes[s.Bits])
 	}
 	n, err := s.Canonical()
 	switch {
@@ -55,7 +51,7 @@ func FromScalar(s Scalar) Value {
 	case n.Form == number.Decimal:
 		return fromText(leaf, number.Decimal, n.Text)
 	}
-	return Value{shape: leaf, node: &node{tag: bitsTag, form: n.Form, x: n.Bits}}
+	return flatValue(nil, leaf, &node{tag: bitsTag, form: n.Form, x: n.Bits})
 }
 
 // smallNodes are shared by the bools and the commonest numbers.
@@ -72,7 +68,7 @@ func FromVerbatim(s string) Value { return fromText(shape.Leaf(shape.String), 0,
 // fromText makes a tree of one node in one allocation.
 func fromText(s *shape.Shape, form number.Form, text string) Value {
 	if text == "" {
-		return Value{shape: s, node: emptyNode}
+		return flatValue(nil, s, emptyNode)
 	}
 	one := &struct {
 		tree    Tree
@@ -80,7 +76,7 @@ func fromText(s *shape.Shape, form number.Form, text string) Value {
 		strings [1]string
 	}{node: node{tag: textTag, form: form, held: true, n: 1}, strings: [1]string{text}}
 	one.tree.strings = one.strings[:]
-	return Value{src: &one.tree, shape: s, node: &one.node}
+	return flatValue(&one.tree, s, &one.node)
 }
 
 // Scalar reads the value at path without building a Value for it. Its error has
@@ -93,94 +89,49 @@ func (v Value) Scalar(path string) (s Scalar, err error) {
 // ReadScalar is Scalar for the hottest paths, where copying the result shows. s
 // must be zero.
 func (v Value) ReadScalar(path string, s *Scalar) (err error) {
-	if path != "" && v.node != nil {
-		if v, path, err = v.walk(path, 0); err != nil {
+	if path != "" && v.IsFlat() {
+		// Most paths are the name of an attribute, which needs no parsing.
+		if v.shape.Kind == shape.Object && v.shape.NamesArePaths {
+			i, ok := v.shape.Find(path)
+			if ok && v.ReadChild(i, s) {
+				return nil
+			}
+		}
+		v, path, err = v.walk(path, 0)
+		if err != nil {
 			return err
 		}
 	}
-	n := v.node
-	if n == nil {
-		if src, ok := v.src.(Source); ok {
-			*s, err = src.Scalar(path)
-			return err
-		}
-		return v.Err()
+	if !v.IsFlat() {
+		*s, err = v.owner.source().Scalar(path)
+		return err
 	}
-	s.Kind, s.State, s.Form = v.shape.Kind, n.state(), n.form
-	switch n.tag {
-	case bitsTag:
+	s.read(v.owner.tree(), v.shape.Kind, v.node)
+	return nil
+}
+
+// ReadChild reads child i into the zero Scalar s, and reports whether it could. It cannot
+// unless v is a flat, known container other than a map, and the child lies in its tree.
+func (v Value) ReadChild(i int, s *Scalar) bool {
+	if v.node == nil || v.node.tag != parentTag || v.shape.Kind == shape.Map {
+		return false
+	}
+	t := v.owner.tree()
+	n := &t.nodes[int(v.node.x)+i]
+	if n.tag == linkTag {
+		return false
+	}
+	s.read(t, v.shape.Child(i).Kind, n)
+	return true
+}
+
+// read fills the zero Scalar s from a node.
+func (s *Scalar) read(t *Tree, kind shape.Kind, n *node) {
+	s.Kind, s.State, s.Form = kind, n.state(), n.form
+	switch {
+	case n.tag == bitsTag:
 		s.Bits = n.x
-	case textTag:
-		s.Text = v.Text()
+	case n.tag == textTag && n.n > 0:
+		s.Text = t.textOf(n)
 	}
-	return nil
-}
-
-// KindFor returns the kind that a Go bool, string or number reads, or Invalid.
-func KindFor(k reflect.Kind) shape.Kind {
-	switch {
-	case k == reflect.String:
-		return shape.String
-	case k == reflect.Bool:
-		return shape.Bool
-	case reflect.Int <= k && k <= reflect.Float64:
-		return shape.Number
-	}
-	return shape.Invalid
-}
-
-// Store checks the kind of s against dst, a Go bool, string or number, and sets
-// dst if s is known.
-func (s *Scalar) Store(dst reflect.Value) error {
-	kind := dst.Kind()
-	if want := KindFor(kind); want != s.Kind && s.Kind != shape.Dynamic {
-		return paths.WrongType(want, s.Kind)
-	}
-	switch {
-	case s.State != Known:
-	case kind == reflect.String:
-		dst.SetString(s.Text)
-	case kind == reflect.Bool:
-		dst.SetBool(s.Bits != 0)
-	case kind <= reflect.Int64:
-		i, err := s.Int(int(bitSizes[kind]))
-		dst.SetInt(i)
-		return err
-	case kind <= reflect.Uintptr:
-		u, err := s.Uint(int(bitSizes[kind]))
-		dst.SetUint(u)
-		return err
-	default:
-		f, err := s.Float(int(bitSizes[kind]))
-		dst.SetFloat(f)
-		return err
-	}
-	return nil
-}
-
-const wordBits = 32 << (^uint(0) >> 63)
-
-var bitSizes = [...]uint8{
-	reflect.Int: wordBits, reflect.Int8: 8, reflect.Int16: 16, reflect.Int32: 32, reflect.Int64: 64,
-	reflect.Uint: wordBits, reflect.Uint8: 8, reflect.Uint16: 16, reflect.Uint32: 32, reflect.Uint64: 64,
-	reflect.Uintptr: wordBits, reflect.Float32: 32, reflect.Float64: 64,
-}
-
-// ScalarOf reads a Go bool, string or number.
-func ScalarOf(src reflect.Value) (Scalar, error) {
-	switch kind := src.Kind(); {
-	case kind == reflect.String:
-		return StringScalar(src.String()), nil
-	case kind == reflect.Bool:
-		return BoolScalar(src.Bool()), nil
-	case kind <= reflect.Int64:
-		return NumberScalar(number.FromInt(src.Int())), nil
-	case kind <= reflect.Uintptr:
-		return NumberScalar(number.FromUint(src.Uint())), nil
-	}
-	n, err := number.FromFloat(src.Float())
-	if src.Kind() == reflect.Float32 && err == nil { // 0.1 must not come back as 0.10000000149
-		n, err = number.Parse(strconv.FormatFloat(src.Float(), 'f', -1, 32))
-	}
-	return NumberScalar(n), err
 }

@@ -15,22 +15,44 @@ import (
 
 // Cty returns v as a cty value.
 func (v Value) Cty() (cty.Value, error) {
-	c := ctyMakers.Get().(*ctyMaker)
+	c := newCtyMaker()
 	defer c.release()
 	return c.value(v)
 }
 
-// A ctyMaker reuses its buffers, since cty's constructors copy what they get.
-type ctyMaker struct {
-	stack []cty.Value
-	attrs [32]map[string]cty.Value // by size
+// CtyContainer returns the cty container of this kind that has these children. Only
+// a map or an object has keys. ty is needed for an empty list, set or map.
+func CtyContainer(kind shape.Kind, ty cty.Type, keys []string, children []cty.Value) (cty.Value, error) {
+	c := newCtyMaker()
+	defer c.release()
+	return c.container(kind, ty, keys, children)
 }
 
-var ctyMakers = sync.Pool{New: func() any { return new(ctyMaker) }}
+// EmptyCty returns the empty list, set or map of type ty.
+func EmptyCty(ty cty.Type) cty.Value {
+	switch {
+	case ty.IsListType():
+		return cty.ListValEmpty(ty.ElementType())
+	case ty.IsSetType():
+		return cty.SetValEmpty(ty.ElementType())
+	}
+	return cty.MapValEmpty(ty.ElementType())
+}
 
-func (c *ctyMaker) release() {
-	c.stack = c.stack[:0]
-	ctyMakers.Put(c)
+// Remark puts back the marks that Unmark took.
+func Remark(v cty.Value, marks cty.ValueMarks) cty.Value {
+	if len(marks) == 0 {
+		return v
+	}
+	return v.WithMarks(marks)
+}
+
+// CtyNumber returns a canonical number as a cty value.
+func CtyNumber(n number.Number) cty.Value {
+	if n.Form == number.Int && n.Bits < uint64(len(smallInts)) {
+		return smallInts[n.Bits]
+	}
+	return cty.NumberVal(n.BigFloat())
 }
 
 // cty's numbers are immutable, so the common ones can be shared.
@@ -41,12 +63,24 @@ var smallInts = func() (ints [256]cty.Value) {
 	return ints
 }()
 
+// A ctyMaker reuses its buffers, since cty's constructors copy what they get.
+type ctyMaker struct {
+	stack []cty.Value
+	attrs [32]map[string]cty.Value // by size
+}
+
+var ctyMakers = sync.Pool{New: func() any { return new(ctyMaker) }}
+
+func newCtyMaker() *ctyMaker { return ctyMakers.Get().(*ctyMaker) }
+
+func (c *ctyMaker) release() {
+	c.stack = c.stack[:0]
+	ctyMakers.Put(c)
+}
+
 func (c *ctyMaker) value(v Value) (cty.Value, error) {
-	if v.node == nil {
-		if src, ok := v.src.(Source); ok {
-			return src.Cty()
-		}
-		return cty.NilVal, v.Err()
+	if !v.IsFlat() {
+		return v.owner.source().Cty()
 	}
 	switch v.State() {
 	case Null:
@@ -60,11 +94,7 @@ func (c *ctyMaker) value(v Value) (cty.Value, error) {
 	case shape.String:
 		return cty.StringVal(v.Text()), nil
 	case shape.Number:
-		n := v.Number()
-		if n.Form == number.Int && n.Bits < uint64(len(smallInts)) {
-			return smallInts[n.Bits], nil
-		}
-		return cty.NumberVal(n.BigFloat()), nil
+		return CtyNumber(v.Number()), nil
 	}
 	base := len(c.stack)
 	for i := range v.Len() {
@@ -76,27 +106,37 @@ func (c *ctyMaker) value(v Value) (cty.Value, error) {
 	}
 	children := c.stack[base:]
 	c.stack = c.stack[:base]
-	return c.container(v.shape, v.Keys(), children)
+	return c.containerOf(v.shape, v.Keys(), children)
 }
 
-func (c *ctyMaker) container(s *shape.Shape, keys []string, children []cty.Value) (v cty.Value, err error) {
-	if s.HasDynamic || s.Opaque {
-		defer func() {
-			if recover() != nil { // how cty reports elements that cannot share a collection
-				err = fmt.Errorf("%w: cty cannot hold these elements in one %s", paths.ErrType, s.Kind)
-			}
-		}()
-	}
+func (c *ctyMaker) containerOf(s *shape.Shape, keys []string, children []cty.Value) (cty.Value, error) {
+	ty := cty.NilType // building it is wasted on all but an empty collection
 	switch {
-	case s.Kind == shape.Tuple:
-		return cty.TupleVal(children), nil
 	case s.Kind == shape.Object:
-		return cty.ObjectVal(c.byName(s.Names, children)), nil
+		keys = s.Names
 	case len(children) == 0:
-		return EmptyCty(s.Type()), nil
-	case s.Kind == shape.List:
+		ty = s.Type()
+	}
+	return c.container(s.Kind, ty, keys, children)
+}
+
+// container is the one place that calls cty's constructors of containers.
+func (c *ctyMaker) container(kind shape.Kind, ty cty.Type, keys []string, children []cty.Value) (v cty.Value, err error) {
+	defer func() {
+		if recover() != nil { // how cty reports elements that cannot share a collection
+			err = fmt.Errorf("%w: cty cannot hold these elements in one %s", paths.ErrType, kind)
+		}
+	}()
+	switch {
+	case kind == shape.Tuple:
+		return cty.TupleVal(children), nil
+	case kind == shape.Object:
+		return cty.ObjectVal(c.byName(keys, children)), nil
+	case len(children) == 0:
+		return EmptyCty(ty), nil
+	case kind == shape.List:
 		return cty.ListVal(children), nil
-	case s.Kind == shape.Set:
+	case kind == shape.Set:
 		return cty.SetVal(children), nil
 	}
 	return cty.MapVal(c.byName(keys, children)), nil
@@ -113,15 +153,4 @@ func (c *ctyMaker) byName(names []string, children []cty.Value) map[string]cty.V
 		(*attrs)[name] = children[i]
 	}
 	return *attrs
-}
-
-// EmptyCty returns the empty list, set or map of type ty.
-func EmptyCty(ty cty.Type) cty.Value {
-	switch {
-	case ty.IsListType():
-		return cty.ListValEmpty(ty.ElementType())
-	case ty.IsSetType():
-		return cty.SetValEmpty(ty.ElementType())
-	}
-	return cty.MapValEmpty(ty.ElementType())
 }

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"fmt"
 	"maps"
 	"math/big"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
-	"github.com/tfvalue/tfvalue/internal/wire"
 )
 
 // A CtyValue is the Value of either cty.
@@ -49,22 +47,28 @@ var Zclconf = &ValueReader[cty.Value, cty.Type]{
 }
 
 // View returns a lazy view of v, which is unavailable if v is the zero value.
-func (d *ValueReader[V, T]) View(v V) Value { return d.view(v, nil, nil) }
+func (r *ValueReader[V, T]) View(v V) Value { return r.view(v, nil, nil) }
 
-func (d *ValueReader[V, T]) view(v V, inherited cty.ValueMarks, s *shape.Shape) Value {
+func (r *ValueReader[V, T]) view(v V, inherited cty.ValueMarks, s *shape.Shape) Value {
+	return r.viewIn(new(ctyView[V, T]), v, inherited, s)
+}
+
+// viewIn is view for a caller that has the memory for it.
+func (r *ValueReader[V, T]) viewIn(c *ctyView[V, T], v V, inherited cty.ValueMarks, s *shape.Shape) Value {
 	var none T
 	if v.Type() == none {
 		return Value{}
 	}
-	v, marks := d.unmark(v, inherited)
-	return Value{src: &ctyView[V, T]{d, v, marks}, shape: s}
+	c.reader = r
+	c.value, c.marks = r.unmark(v, inherited)
+	return Value{owner: ownedBySource(c), shape: s}
 }
 
 // unmark adds the marks of v to those inherited. The fork stacks them in layers.
-func (d *ValueReader[V, T]) unmark(v V, inherited cty.ValueMarks) (V, cty.ValueMarks) {
+func (r *ValueReader[V, T]) unmark(v V, inherited cty.ValueMarks) (V, cty.ValueMarks) {
 	for v.IsMarked() {
 		var own cty.ValueMarks
-		v, own = d.Unmark(v)
+		v, own = r.Unmark(v)
 		maps.Copy(own, inherited)
 		inherited = own
 	}
@@ -73,10 +77,10 @@ func (d *ValueReader[V, T]) unmark(v V, inherited cty.ValueMarks) (V, cty.ValueM
 
 // descend takes the steps of path that lead to values which are there. It leaves
 // the others, from pos on, to the flat walk, which has the rules for them.
-func (d *ValueReader[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V, _ cty.ValueMarks, pos int) {
+func (r *ValueReader[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V, _ cty.ValueMarks, pos int) {
 	for {
 		if v.IsMarked() {
-			v, marks = d.unmark(v, marks)
+			v, marks = r.unmark(v, marks)
 		}
 		if pos == len(path) || v.IsNull() || !v.IsKnown() {
 			return v, marks, pos
@@ -85,7 +89,7 @@ func (d *ValueReader[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V
 		if err != nil {
 			return v, marks, pos
 		}
-		child, ok := d.child(v, seg)
+		child, ok := r.child(v, seg)
 		if !ok {
 			return v, marks, pos
 		}
@@ -93,43 +97,45 @@ func (d *ValueReader[V, T]) descend(v V, marks cty.ValueMarks, path string) (_ V
 	}
 }
 
-func (d *ValueReader[V, T]) child(v V, seg paths.Segment) (V, bool) {
+// child returns the child that seg names in the known value v, if it is there.
+func (r *ValueReader[V, T]) child(v V, seg paths.Segment) (V, bool) {
 	ty := v.Type()
-	if ty.IsObjectType() {
+	m, index := moveFor(r.Types.Kind(ty), seg)
+	switch m {
+	case toAttribute:
 		if _, ok := ty.AttributeTypes()[Normalize(seg.Text)]; ok {
 			return v.GetAttr(seg.Text), true
 		}
-		return v, false
-	}
-	switch kind := d.Types.Kind(ty); {
-	case kind.IsContainer() && seg.IsCount():
-		return d.Int(int64(v.LengthInt())), true
-	case kind == shape.Map:
-		if key := d.String(seg.Text); v.HasIndex(key) == d.True {
+	case toCount:
+		return r.Int(int64(v.LengthInt())), true
+	case toKey:
+		key := r.String(seg.Text)
+		if v.HasIndex(key) == r.True {
 			return v.Index(key), true
 		}
-	case kind == shape.List || kind == shape.Tuple:
-		if i, ok := seg.Index(); ok && i < v.LengthInt() {
-			return v.Index(d.index(i)), true
+	case toIndex:
+		if index < v.LengthInt() {
+			return v.Index(r.index(index)), true
 		}
 	}
 	return v, false
 }
 
-func (d *ValueReader[V, T]) index(i int) V {
-	if i >= len(d.indexes) {
-		return d.Int(int64(i))
+// index returns i as a key. Making a cty number allocates, so the first few are kept.
+func (r *ValueReader[V, T]) index(i int) V {
+	if i >= len(r.indexes) {
+		return r.Int(int64(i))
 	}
-	if d.indexes[i].Load() == nil {
-		key := d.Int(int64(i))
-		d.indexes[i].Store(&key)
+	if r.indexes[i].Load() == nil {
+		key := r.Int(int64(i))
+		r.indexes[i].Store(&key)
 	}
-	return *d.indexes[i].Load()
+	return *r.indexes[i].Load()
 }
 
 // beyond follows the part of path that descend left.
-func (d *ValueReader[V, T]) beyond(v V, path string, pos int) (Value, error) {
-	stand := NullOf(d.Types.Shape(v.Type()))
+func (r *ValueReader[V, T]) beyond(v V, path string, pos int) (Value, error) {
+	stand := NullOf(r.Types.Shape(v.Type()))
 	if !v.IsKnown() {
 		stand = UnknownOf(stand.shape)
 	}
@@ -138,35 +144,41 @@ func (d *ValueReader[V, T]) beyond(v V, path string, pos int) (Value, error) {
 }
 
 // Scalar is Value.Scalar for a value that has no view.
-func (d *ValueReader[V, T]) Scalar(v V, path string) (Scalar, error) {
-	v, _, pos := d.descend(v, nil, path)
+func (r *ValueReader[V, T]) Scalar(v V, path string) (Scalar, error) {
+	v, _, pos := r.descend(v, nil, path)
 	if pos < len(path) {
-		absent, err := d.beyond(v, path, pos)
+		absent, err := r.beyond(v, path, pos)
 		if err != nil {
 			return Scalar{}, err
 		}
 		return absent.Scalar("")
 	}
-	switch kind := d.Types.Kind(v.Type()); {
-	case kind == shape.Invalid:
+	kind := r.Types.Kind(v.Type())
+	if kind == shape.Invalid {
 		return Scalar{}, paths.ErrUnavailable
-	case v.IsNull():
-		return Scalar{Kind: kind, State: Null}, nil
-	case !v.IsKnown():
-		return Scalar{Kind: kind, State: Unknown}, nil
-	case kind == shape.String:
-		return StringScalar(v.AsString()), nil
-	case kind == shape.Bool:
-		return BoolScalar(v == d.True), nil // the True method allocates
-	case kind == shape.Number:
-		return NumberScalar(number.FromBig(v.AsBigFloat())), nil
-	default:
-		return Scalar{Kind: kind, State: Known}, nil
 	}
+	return r.scalarOf(v, kind), nil
+}
+
+// scalarOf reads the unmarked value v, which is of this kind.
+func (r *ValueReader[V, T]) scalarOf(v V, kind shape.Kind) Scalar {
+	switch {
+	case v.IsNull():
+		return Scalar{Kind: kind, State: Null}
+	case !v.IsKnown():
+		return Scalar{Kind: kind, State: Unknown}
+	case kind == shape.String:
+		return StringScalar(v.AsString())
+	case kind == shape.Bool:
+		return BoolScalar(v == r.True) // the True method allocates
+	case kind == shape.Number:
+		return NumberScalar(number.FromBig(v.AsBigFloat()))
+	}
+	return Scalar{Kind: kind, State: Known}
 }
 
 // parts returns the children of a known container, and the keys of a map.
-func (d *ValueReader[V, T]) parts(v V, s *shape.Shape) (keys []string, children []V) {
+func (r *ValueReader[V, T]) parts(v V, s *shape.Shape) (keys []string, children []V) {
 	switch s.Kind {
 	case shape.Object:
 		children = make([]V, len(s.Names))
@@ -175,9 +187,11 @@ func (d *ValueReader[V, T]) parts(v V, s *shape.Shape) (keys []string, children 
 		}
 	case shape.Map:
 		byKey := v.AsValueMap()
-		keys = slices.Sorted(maps.Keys(byKey))
-		for _, key := range keys {
-			children = append(children, byKey[key])
+		keys = slices.AppendSeq(make([]string, 0, len(byKey)), maps.Keys(byKey))
+		slices.Sort(keys)
+		children = make([]V, len(keys))
+		for i, key := range keys {
+			children[i] = byKey[key]
 		}
 	default:
 		children = v.AsValueSlice()
@@ -185,11 +199,9 @@ func (d *ValueReader[V, T]) parts(v V, s *shape.Shape) (keys []string, children 
 	return keys, children
 }
 
-var errForeignCapsule = fmt.Errorf("%w: a capsule or a value with no type cannot pass between the two ctys", paths.ErrType)
-
 // translate rebuilds v, of shape s, in zclconf's cty.
-func (d *ValueReader[V, T]) translate(c *ctyMaker, v V, s *shape.Shape) (out cty.Value, err error) {
-	v, marks := d.unmark(v, nil)
+func (r *ValueReader[V, T]) translate(c *ctyMaker, v V, s *shape.Shape) (out cty.Value, err error) {
+	v, marks := r.unmark(v, nil)
 	switch {
 	case v.IsNull():
 		out = cty.NullVal(s.Type())
@@ -198,114 +210,19 @@ func (d *ValueReader[V, T]) translate(c *ctyMaker, v V, s *shape.Shape) (out cty
 	case s.Kind == shape.String:
 		out = cty.StringVal(v.AsString())
 	case s.Kind == shape.Bool:
-		out = cty.BoolVal(v == d.True)
+		out = cty.BoolVal(v == r.True)
 	case s.Kind == shape.Number:
 		out = cty.NumberVal(new(big.Float).Copy(v.AsBigFloat())) // the fork shares its digits
 	default:
-		keys, parts := d.parts(v, s)
+		keys, parts := r.parts(v, s)
 		children := make([]cty.Value, len(parts))
 		for i, part := range parts {
-			if children[i], err = d.translate(c, part, s.Child(i)); err != nil {
+			children[i], err = r.translate(c, part, s.Child(i))
+			if err != nil {
 				return cty.NilVal, err
 			}
 		}
-		out, err = c.container(s, keys, children)
+		out, err = c.containerOf(s, keys, children)
 	}
 	return Remark(out, marks), err
-}
-
-// Remark puts back the marks that Unmark took.
-func Remark(v cty.Value, marks cty.ValueMarks) cty.Value {
-	if len(marks) == 0 {
-		return v
-	}
-	return v.WithMarks(marks)
-}
-
-// A ctyView is the Source for a cty value.
-type ctyView[V CtyValue[V, T], T shape.CtyType[T]] struct {
-	dialect *ValueReader[V, T]
-	value   V              // unmarked
-	marks   cty.ValueMarks // its own and its parents'
-}
-
-func (c *ctyView[V, T]) isMarked() bool { return len(c.marks) > 0 }
-
-// IsMarked reports whether v or a parent of it carries cty marks.
-func (v Value) IsMarked() bool {
-	view, ok := v.src.(interface{ isMarked() bool })
-	return ok && view.isMarked()
-}
-
-func (c *ctyView[V, T]) Shape() *shape.Shape { return c.dialect.Types.Shape(c.value.Type()) }
-
-func (c *ctyView[V, T]) Scalar(path string) (Scalar, error) { return c.dialect.Scalar(c.value, path) }
-
-func (c *ctyView[V, T]) At(path string) (Value, error) {
-	v, marks, pos := c.dialect.descend(c.value, c.marks, path)
-	if pos == len(path) {
-		view := c.dialect.view(v, marks, nil)
-		return view, view.Err()
-	}
-	absent, err := c.dialect.beyond(v, path, pos)
-	if err != nil || len(marks) == 0 {
-		return absent, err
-	}
-	unmarked, err := absent.Cty()
-	return Zclconf.view(unmarked, marks, nil), err
-}
-
-func (c *ctyView[V, T]) Cty() (cty.Value, error) {
-	if v, ok := any(c.value).(cty.Value); ok {
-		return Remark(v, c.marks), nil
-	}
-	s := c.Shape()
-	if s.Opaque {
-		return cty.NilVal, errForeignCapsule
-	}
-	v, err := c.dialect.translate(new(ctyMaker), c.value, s)
-	return Remark(v, c.marks), err
-}
-
-func (c *ctyView[V, T]) Flat(s *shape.Shape) Value {
-	d, v := c.dialect, c.value
-	switch {
-	case v.IsNull():
-		return NullOf(s)
-	case !v.IsKnown():
-		b := NewBuilder("")
-		b.Unknown(0, 0, 0)
-		if refined, ok := any(v).(cty.Value); ok {
-			b.hold(0, unknownTag, string(wire.Refinements(refined)))
-		}
-		return b.Finish(s)
-	case s.Kind == shape.Capsule:
-		return Failed(fmt.Errorf("%w: a capsule is opaque", paths.ErrType))
-	case s.Kind.IsPrimitive():
-		scalar, _ := d.Scalar(v, "")
-		return FromScalar(scalar)
-	}
-	keys, children := d.parts(v, s)
-	b := NewBuilder("")
-	slot := b.Open(0, s.Kind, len(children))
-	for i, child := range children {
-		if keys != nil {
-			b.String(slot, keys[i])
-			slot++
-		}
-		if !c.inline(b, slot, child, s.Child(i)) {
-			b.Put(slot, d.view(child, c.marks, s.Child(i)))
-		}
-		slot++
-	}
-	return b.Finish(s)
-}
-
-// inline copies a child into the tree if that is cheap and loses nothing.
-func (c *ctyView[V, T]) inline(b *Builder, slot int, child V, s *shape.Shape) bool {
-	if !s.Kind.IsPrimitive() || c.isMarked() || child.IsMarked() {
-		return false
-	}
-	scalar, err := c.dialect.Scalar(child, "")
-	return err == nil && scalar.State != Unknown && scalar.Form != number.Big && b.Scalar(slot, scalar) == nil
 }

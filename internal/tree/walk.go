@@ -2,12 +2,43 @@ package tree
 
 import (
 	"fmt"
-	"sort"
 
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 )
+
+// A move is what one segment of a path asks of a value.
+type move uint8
+
+const (
+	toNowhere   move = iota // no value of this kind has such a child
+	toAttribute             // if the object has it
+	toCount
+	toKey
+	toIndex
+	toAnything // below a value with no type, which is null or unknown
+)
+
+// moveFor says what seg means in a value of this kind. It is the one statement of the
+// rules of paths: flat values, cty values and error messages all go by it.
+func moveFor(kind shape.Kind, seg paths.Segment) (m move, index int) {
+	switch {
+	case kind == shape.Object:
+		return toAttribute, 0
+	case kind == shape.Dynamic:
+		return toAnything, 0
+	case kind.IsContainer() && seg.IsCount():
+		return toCount, 0
+	case kind == shape.Map:
+		return toKey, 0
+	case kind == shape.List || kind == shape.Tuple:
+		if index, ok := seg.Index(); ok {
+			return toIndex, index
+		}
+	}
+	return toNowhere, 0
+}
 
 // At follows path from v. Its error has no path yet: see Locate.
 func (v Value) At(path string) (Value, error) { return v.Below(path, 0) }
@@ -15,74 +46,76 @@ func (v Value) At(path string) (Value, error) { return v.Below(path, 0) }
 // Below is At for what is left of path after the segments that end at pos.
 func (v Value) Below(path string, pos int) (Value, error) {
 	v, rest, err := v.walk(path, pos)
-	if err != nil || v.node != nil {
+	switch {
+	case err != nil || v.IsFlat():
 		return v, err
+	case rest == "":
+		return v, v.Err()
 	}
-	if src, ok := v.src.(Source); ok && rest != "" {
-		return src.At(rest)
-	}
-	return v, v.Err()
+	return v.owner.source().At(rest)
 }
 
 // walk follows path[pos:] until it ends or leaves the flat backing, and returns
 // what is left of it.
 func (v Value) walk(path string, pos int) (Value, string, error) {
-	for pos < len(path) && v.node != nil {
+	for pos < len(path) && v.IsFlat() {
 		seg, next, err := paths.Next(path, pos)
 		if err != nil {
 			return Value{}, "", err
 		}
-		if v, err = v.step(seg); err != nil {
+		v, err = v.step(seg)
+		if err != nil {
 			return Value{}, "", err
 		}
 		pos = next
 	}
-	if pos > 0 && pos+1 < len(path) && path[pos] == '.' && path[pos+1] != '[' {
-		pos++
-	}
-	return v, path[pos:], nil
+	return v, paths.Rest(path, pos), nil
 }
 
+// step takes one step from a flat value.
 func (v Value) step(seg paths.Segment) (Value, error) {
 	s := v.shape
+	if s.Kind == shape.Object { // most steps are, so they skip the call of moveFor
+		i, ok := s.Find(seg.Text)
+		if !ok {
+			i, ok = s.Find(Normalize(seg.Text))
+		}
+		if !ok {
+			return Value{}, paths.NoAttribute(seg.Text, s.Names)
+		}
+		return v.childOrAbsent(i), nil
+	}
+	m, index := moveFor(s.Kind, seg)
 	switch {
-	case s.Kind == shape.Object:
-		if i, ok := s.Find(seg.Text); ok {
-			return v.childOrAbsent(i), nil
-		}
-		if i, ok := s.Find(Normalize(seg.Text)); ok {
-			return v.childOrAbsent(i), nil
-		}
-		return Value{}, paths.NoAttribute(seg.Text, s.Names)
-	case s.Kind == shape.Dynamic:
+	case m == toAnything:
 		return v.absent(s), nil
-	case s.Kind.IsContainer() && seg.IsCount():
-		if v.State() != Known {
-			return v.absent(shape.Leaf(shape.Number)), nil
-		}
+	case m == toCount && v.State() != Known:
+		return v.absent(shape.Leaf(shape.Number)), nil
+	case m == toCount:
 		return FromNumber(number.FromInt(int64(v.Len()))), nil
-	case s.Kind == shape.Map:
+	case m == toKey:
 		return v.Entry(seg.Text), nil
-	case s.Kind == shape.Set:
-		return Value{}, errStep("a set is iterated, never indexed")
-	case !s.Kind.IsContainer():
-		return Value{}, errStep("the path goes on below a " + s.Kind.String())
+	case m == toIndex && (s.Kind == shape.List || index < len(s.Fields)):
+		return v.childOrAbsent(index), nil
 	}
-	i, ok := seg.Index()
-	if !ok {
-		return Value{}, errStep(fmt.Sprintf("a %s takes an index, not %q", s.Kind, seg.Text))
-	}
-	if s.Kind == shape.Tuple && i >= len(s.Fields) {
-		return Value{}, errStep(fmt.Sprintf("the tuple has %d elements", len(s.Fields)))
-	}
-	return v.childOrAbsent(i), nil
+	return Value{}, noStep(s, seg, m)
 }
 
 // A stepError is a step that a type does not have. The caller has either
 // misspelt the path or mistaken the type, so it matches both causes.
 type stepError struct{ reason string }
 
-func errStep(reason string) error { return &stepError{reason} }
+func noStep(s *shape.Shape, seg paths.Segment, m move) error {
+	switch {
+	case m == toIndex:
+		return &stepError{fmt.Sprintf("the tuple has %d elements", len(s.Fields))}
+	case s.Kind == shape.Set:
+		return &stepError{"a set is iterated, never indexed"}
+	case s.Kind.IsContainer():
+		return &stepError{fmt.Sprintf("a %s takes an index, not %q", s.Kind, seg.Text)}
+	}
+	return &stepError{"the path goes on below a " + s.Kind.String()}
+}
 
 func (e *stepError) Error() string { return paths.ErrNoAttribute.Error() + ": " + e.reason }
 
@@ -92,7 +125,7 @@ func (e *stepError) Is(target error) bool {
 
 // absent is what lies below v where v has no child.
 func (v Value) absent(s *shape.Shape) Value {
-	if v.node.tag == unknownTag {
+	if v.State() == Unknown {
 		return UnknownOf(s)
 	}
 	return NullOf(s)
@@ -105,29 +138,11 @@ func (v Value) childOrAbsent(i int) Value {
 	return v.absent(v.shape.Child(i))
 }
 
-// Entry returns the element of a map that has the key: these very bytes, or else
-// their normal form. The first is for keys that were stored verbatim.
-func (v Value) Entry(key string) Value {
-	i, ok := v.findKey(key)
-	if !ok && !isStable(key) {
-		i, ok = v.findKey(Normalize(key))
-	}
-	if !ok {
-		return v.absent(v.shape.Elem)
-	}
-	return v.Child(i)
-}
-
-func (v Value) findKey(key string) (int, bool) {
-	i := sort.Search(v.Len(), func(i int) bool { return v.Key(i) >= key })
-	return i, i < v.Len() && v.Key(i) == key
-}
-
 // Attr returns an attribute of an object without touching its siblings. It is
 // unavailable if v is, or has no such attribute.
 func (v Value) Attr(name string) Value {
 	var err error
-	if v.node != nil {
+	if v.IsFlat() {
 		v, err = v.step(paths.Segment{Text: name, Quoted: true})
 	} else {
 		v, err = v.At(paths.Format(paths.Attr(name)))
@@ -147,20 +162,26 @@ func (v Value) Steps(path string) []paths.Step {
 	steps := make([]paths.Step, len(segs))
 	at := NullOf(v.Shape())
 	for i, seg := range segs {
-		index, isIndex := seg.Index()
-		switch kind := at.shape.Kind; {
-		case kind == shape.Map, kind != shape.Object && seg.Quoted:
-			steps[i] = paths.Key(seg.Text)
-		case kind != shape.Object && isIndex:
-			steps[i] = paths.Index(index)
-		default:
-			steps[i] = paths.Attr(seg.Text)
-		}
-		if at, err = at.step(seg); err != nil {
+		steps[i] = stepFor(at.Kind(), seg)
+		at, err = at.step(seg)
+		if err != nil {
 			at = NullOf(shape.Leaf(shape.Dynamic))
 		}
 	}
 	return steps
+}
+
+// stepFor names a segment in an error, so it must serve for a wrong one too.
+func stepFor(kind shape.Kind, seg paths.Segment) paths.Step {
+	index, isIndex := seg.Index()
+	switch {
+	case kind == shape.Object:
+	case kind == shape.Map || seg.Quoted:
+		return paths.Key(seg.Text)
+	case isIndex:
+		return paths.Index(index)
+	}
+	return paths.Attr(seg.Text)
 }
 
 // Locate gives err the path that was being read from v.

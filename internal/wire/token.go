@@ -1,3 +1,4 @@
+// Package wire reads single msgpack tokens from a string, and the refinements of unknowns.
 package wire
 
 import (
@@ -42,7 +43,8 @@ type header struct {
 
 var headers = func() (t [256]header) {
 	for i := range t {
-		switch c := byte(i); {
+		c := byte(i)
+		switch {
 		case msgpcode.IsFixedNum(c):
 			t[c] = header{Int, 0, int8(c)}
 		case msgpcode.IsFixedString(c):
@@ -89,7 +91,8 @@ func Read(data string, pos int) (class Class, arg uint64, next int) {
 		for end := next + int(h.width); next < end; next++ {
 			arg = arg<<8 | uint64(data[next])
 		}
-		switch spare := 64 - 8*h.width; {
+		spare := 64 - 8*h.width
+		switch {
 		case class == Int:
 			arg = uint64(int64(arg) << spare >> spare)
 		case class == Uint && arg <= math.MaxInt64:
@@ -133,7 +136,8 @@ func (c Class) IsNumber() bool { return Int <= c && c <= Text }
 func skip(data string, pos int) (int, bool) {
 	for left := uint64(1); left > 0; left-- {
 		class, arg, next := Read(data, pos)
-		switch pos = next; class {
+		pos = next
+		switch class {
 		case Broken:
 			return 0, false
 		case Array:

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/ctystrings"
+	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/tfvalue/tfvalue/internal/number"
 )
@@ -25,7 +25,6 @@ const (
 
 const (
 	maxPayload = 1024 // cty refuses more
-	maxPrefix  = 256
 	// cty expands a list of fixed length into that many unknowns.
 	maxFixedLength = 256
 )
@@ -50,7 +49,8 @@ func Unknown(ty cty.Type, payload string) (v cty.Value) {
 			return v
 		}
 		class, arg, next := Read(payload, start)
-		switch pos = end; {
+		pos = end
+		switch {
 		case keyClass != Int:
 		case key == keyNull && class == Bool:
 			if arg == 1 {
@@ -72,7 +72,8 @@ func Unknown(ty cty.Type, payload string) (v cty.Value) {
 	if least > 0 {
 		b.CollectionLengthLowerBound(least)
 	}
-	if most != math.MaxInt && (least != most || least <= maxFixedLength) {
+	wouldExpand := least == most && least > maxFixedLength
+	if most != math.MaxInt && !wouldExpand {
 		b.CollectionLengthUpperBound(most)
 	}
 	return b.NewValue()
@@ -90,64 +91,48 @@ func readBound(payload string, pos int) (bound cty.Value, inclusive bool) {
 	return cty.UnknownVal(cty.Number), false
 }
 
-// AppendUnknown appends an unknown with the refinements of v, an unmarked unknown.
-func AppendUnknown(b []byte, v cty.Value) []byte {
-	if payload := Refinements(v); payload != nil {
-		return appendExtension(b, RefinedCode, payload)
+// Refinements returns the payload that cty writes for the unmarked unknown v. It is
+// empty if v has no refinements, or has some that cty could not read back.
+func Refinements(v cty.Value) string {
+	if !isWritable(v) {
+		return ""
 	}
-	return AppendPlainUnknown(b)
+	written, err := ctymsgpack.Marshal(v, v.Type())
+	if err != nil {
+		return ""
+	}
+	data := string(written)
+	class, arg, next := Read(data, 0)
+	if class != Extension || arg > 1+maxPayload {
+		return ""
+	}
+	return data[PayloadStart(data, arg, next):next]
 }
 
-// AppendPlainUnknown appends an unknown of which nothing is known.
-func AppendPlainUnknown(b []byte) []byte { return appendExtension(b, 0, []byte{0}) }
+// isWritable reports whether cty can write the refinements of v. It refuses to read a
+// prefix that is not UTF-8, and would take minutes to spell out an extreme bound.
+func isWritable(v cty.Value) bool {
+	switch v.Type() {
+	case cty.String:
+		return utf8.ValidString(v.Range().StringPrefix())
+	case cty.Number:
+		lower, _ := v.Range().NumberLowerBound()
+		upper, _ := v.Range().NumberUpperBound()
+		return isModest(lower) && isModest(upper)
+	}
+	return true
+}
 
-// Refinements returns the payload for the unmarked unknown v, or nil.
-func Refinements(v cty.Value) []byte {
-	ty := v.Type()
-	if ty == cty.DynamicPseudoType {
-		return nil
+func isModest(bound cty.Value) bool {
+	return !bound.IsKnown() || number.CheckSize(bound.AsBigFloat()) == nil
+}
+
+// PayloadStart returns where the refinements begin in the Extension token for which Read
+// gave arg and next. They end at next. Extensions with other codes have none.
+func PayloadStart(data string, arg uint64, next int) int {
+	code := next - int(arg)
+	if data[code] != RefinedCode {
+		return next
 	}
-	known := v.Range()
-	b := AppendMap(nil, 0)
-	entry := func(key byte) []byte {
-		b[0]++ // a map this small counts its entries in its code
-		return append(b, key)
-	}
-	bound := func(key byte, limit cty.Value, inclusive bool) {
-		if !limit.IsKnown() || limit.AsBigFloat().IsInf() {
-			return
-		}
-		if n, err := number.FromBig(limit.AsBigFloat()).Canonical(); err == nil {
-			b = AppendBool(AppendNumber(AppendArray(entry(key), 2), n), inclusive)
-		}
-	}
-	if known.DefinitelyNotNull() {
-		b = AppendBool(entry(keyNull), false)
-	}
-	switch {
-	case ty == cty.String:
-		prefix := known.StringPrefix()
-		if len(prefix) > maxPrefix {
-			prefix = ctystrings.SafeKnownPrefix(prefix[:maxPrefix-1])
-		}
-		if prefix != "" && utf8.ValidString(prefix) { // cty refuses any other
-			b = AppendString(entry(keyPrefix), prefix)
-		}
-	case ty == cty.Number:
-		limit, inclusive := known.NumberLowerBound()
-		bound(keyMin, limit, inclusive)
-		limit, inclusive = known.NumberUpperBound()
-		bound(keyMax, limit, inclusive)
-	case ty.IsCollectionType():
-		if n := known.LengthLowerBound(); n > 0 {
-			b = AppendInt(entry(keyMinLength), int64(n))
-		}
-		if n := known.LengthUpperBound(); n < math.MaxInt {
-			b = AppendInt(entry(keyMaxLength), int64(n))
-		}
-	}
-	if len(b) == 1 || len(b) > maxPayload {
-		return nil
-	}
-	return b
+	return code + 1
 }

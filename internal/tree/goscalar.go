@@ -1,0 +1,79 @@
+package tree
+
+import (
+	"reflect"
+	"strconv"
+
+	"github.com/tfvalue/tfvalue/internal/number"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+)
+
+// KindFor returns the kind that a Go bool, string or number reads, or Invalid.
+func KindFor(k reflect.Kind) shape.Kind {
+	switch {
+	case k == reflect.String:
+		return shape.String
+	case k == reflect.Bool:
+		return shape.Bool
+	case reflect.Int <= k && k <= reflect.Float64:
+		return shape.Number
+	}
+	return shape.Invalid
+}
+
+// Store checks the kind of s against dst, a Go bool, string or number, and sets
+// dst if s is known.
+func (s *Scalar) Store(dst reflect.Value) error {
+	kind := dst.Kind()
+	want := KindFor(kind)
+	if want != s.Kind && s.Kind != shape.Dynamic {
+		return paths.WrongType(want, s.Kind)
+	}
+	switch {
+	case s.State != Known:
+	case kind == reflect.String:
+		dst.SetString(s.Text)
+	case kind == reflect.Bool:
+		dst.SetBool(s.Bits != 0)
+	case kind <= reflect.Int64:
+		i, err := s.Int(int(bitSizes[kind]))
+		dst.SetInt(i)
+		return err
+	case kind <= reflect.Uintptr:
+		u, err := s.Uint(int(bitSizes[kind]))
+		dst.SetUint(u)
+		return err
+	default:
+		f, err := s.Float(int(bitSizes[kind]))
+		dst.SetFloat(f)
+		return err
+	}
+	return nil
+}
+
+var bitSizes = [...]uint8{
+	reflect.Int: strconv.IntSize, reflect.Int8: 8, reflect.Int16: 16, reflect.Int32: 32, reflect.Int64: 64,
+	reflect.Uint: strconv.IntSize, reflect.Uint8: 8, reflect.Uint16: 16, reflect.Uint32: 32, reflect.Uint64: 64,
+	reflect.Uintptr: strconv.IntSize, reflect.Float32: 32, reflect.Float64: 64,
+}
+
+// ScalarOf reads a Go bool, string or number.
+func ScalarOf(src reflect.Value) (Scalar, error) {
+	kind := src.Kind()
+	switch {
+	case kind == reflect.String:
+		return StringScalar(src.String()), nil
+	case kind == reflect.Bool:
+		return BoolScalar(src.Bool()), nil
+	case kind <= reflect.Int64:
+		return NumberScalar(number.FromInt(src.Int())), nil
+	case kind <= reflect.Uintptr:
+		return NumberScalar(number.FromUint(src.Uint())), nil
+	}
+	n, err := number.FromFloat(src.Float())
+	if kind == reflect.Float32 && err == nil { // 0.1 must not come back as 0.10000000149
+		n, err = number.Parse(strconv.FormatFloat(src.Float(), 'f', -1, 32))
+	}
+	return NumberScalar(n), err
+}

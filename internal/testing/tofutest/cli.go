@@ -13,10 +13,12 @@ import (
 
 // A CLI runs commands in a folder of its own, with no network.
 type CLI struct {
-	t    testing.TB
 	Path string
 	Dir  string
 	Env  []string
+
+	t          testing.TB
+	stopServer func()
 }
 
 // Find returns the path of the CLI that TFVALUE_CLI names, and fails the test if

@@ -1,11 +1,13 @@
 package tofutest
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,14 +21,16 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
-// A Resource takes the steps of an sdktest.Resource with the real CLI.
+// A Resource is the Driver that uses the real CLI.
 type Resource struct {
 	*CLI
-	typeName string
-	config   string // of the provider
-	ty       cty.Type
-	body     string
-	steps    int
+	typeName    string
+	config      string // of the provider
+	ty          cty.Type
+	body        string // as last written
+	planned     string // the last body whose plan succeeded
+	steps       int
+	skipRefresh bool
 }
 
 // NewResource serves server, whose type names begin with the provider's local name.
@@ -39,24 +43,40 @@ func NewResource(t testing.TB, server tfprotov5.ProviderServer, config, typeName
 
 // Use changes the provider, as an upgrade does, and keeps the state.
 func (r *Resource) Use(server tfprotov5.ProviderServer) {
-	schemas := fixture.Must(server.GetProviderSchema(r.t.Context(), &tfprotov5.GetProviderSchemaRequest{}))
-	r.ty = fixture.Must(types.Compile(fixture.Ptr(proto.ToBlock(schemas.ResourceSchemas[r.typeName].Block)))).ImpliedType()
+	r.ty = resourceType(server, r.typeName)
 	r.Serve(server)
 }
 
-var unknownCall = regexp.MustCompile(`unknown\(([^()]*)\)`)
+func resourceType(server tfprotov5.ProviderServer, typeName string) cty.Type {
+	schemas := fixture.Must(server.GetProviderSchema(context.Background(), &tfprotov5.GetProviderSchemaRequest{}))
+	block := proto.ToBlock(schemas.ResourceSchemas[typeName].Block)
+	return fixture.Must(types.Compile(&block)).ImpliedType()
+}
+
+// SkipRefresh says whether later plans and applies have -refresh=false.
+func (r *Resource) SkipRefresh(skip bool) { r.skipRefresh = skip }
+
+func (r *Resource) refreshFlag() string { return "-refresh=" + strconv.FormatBool(!r.skipRefresh) }
 
 // Configure writes the configuration, with more beside the resource.
 func (r *Resource) Configure(body, more string) {
 	r.body = body
-	if unknownCall.MatchString(body) {
+	if strings.Contains(body, "unknown(") {
 		// The id of a resource that is replaced in each step is unknown in its plan.
-		body = unknownCall.ReplaceAllString(body, `(length(terraform_data.later.id) > 1 ? $1 : null)`)
+		body = strings.ReplaceAll(body, "unknown(", "(length(terraform_data.later.id) < 1 ? null : ")
 		more += fmt.Sprintf("\nresource \"terraform_data\" \"later\" { triggers_replace = %d }", r.steps)
 	}
+	r.writeMain(fmt.Sprintf("resource %q \"it\" {\n%s\n}\n%s", r.typeName, body, more))
+}
+
+func (r *Resource) writeMain(blocks string) {
+	const format = "terraform {\nrequired_providers {\n%s = { source = %q }\n}\n}\nprovider %[1]q {\n%[3]s\n}\n%s\n"
+	r.Write("main.tf", fmt.Sprintf(format, r.localName(), Address, r.config, blocks))
+}
+
+func (r *Resource) localName() string {
 	name, _, _ := strings.Cut(r.typeName, "_")
-	r.Write("main.tf", fmt.Sprintf("terraform {\nrequired_providers {\n%s = { source = %q }\n}\n}\nprovider %[1]q {\n%[3]s\n}\nresource %q \"it\" {\n%s\n}\n%s\n",
-		name, Address, r.config, r.typeName, body, more))
+	return name
 }
 
 func (r *Resource) begin(verb, body string) *sdktest.Step {
@@ -68,15 +88,49 @@ func (r *Resource) begin(verb, body string) *sdktest.Step {
 // Plan is sdktest's Plan.
 func (r *Resource) Plan(body string) sdktest.Step {
 	step := r.begin("plan", body)
-	r.plan(step)
+	r.plan(step, r.refreshFlag())
 	return *step
 }
 
 // Apply is sdktest's Apply.
-func (r *Resource) Apply(body string) sdktest.Step { return r.apply(r.begin("apply", body)) }
+func (r *Resource) Apply(body string) sdktest.Step {
+	return r.apply(r.begin("apply", body), r.refreshFlag())
+}
+
+// ApplyImporting applies with an import block, in place of any state.
+func (r *Resource) ApplyImporting(id, body string) sdktest.Step {
+	step := r.begin("apply", body)
+	r.forget()
+	r.Configure(body, fmt.Sprintf("import {\nto = %s.it\nid = %q\n}", r.typeName, id))
+	return r.apply(step)
+}
+
+// GenerateConfig forgets the state, and plans an import with -generate-config-out.
+// It returns that plan and the generated file.
+func (r *Resource) GenerateConfig(id string) (sdktest.Step, string) {
+	step := r.begin("generate", "")
+	r.forget()
+	r.writeMain(fmt.Sprintf("import {\nto = %s.it\nid = %q\nprovider = %s\n}", r.typeName, id, r.localName()))
+	path := filepath.Join(r.Dir, "generated.tf")
+	defer os.Remove(path) // later steps declare the resource themselves
+	r.plan(step, "-generate-config-out="+path)
+	generated, _ := os.ReadFile(path) // a plan that fails may write none
+	return *step, string(generated)
+}
+
+func (r *Resource) forget() {
+	_ = os.Remove(filepath.Join(r.Dir, "terraform.tfstate")) // there may be none
+}
 
 // Destroy is sdktest's Destroy.
-func (r *Resource) Destroy() sdktest.Step { return r.apply(r.begin("destroy", r.body), "-destroy") }
+func (r *Resource) Destroy() sdktest.Step {
+	// By now, what was unknown is known.
+	body := strings.ReplaceAll(cmp.Or(r.planned, r.body), "unknown(", "(")
+	return r.apply(r.begin("destroy", body), "-destroy")
+}
+
+// Edit changes the configuration that Refresh and Import find.
+func (r *Resource) Edit(body string) { r.body = body }
 
 // Refresh is sdktest's Refresh.
 func (r *Resource) Refresh() sdktest.Step {
@@ -89,7 +143,7 @@ func (r *Resource) Refresh() sdktest.Step {
 // Import is sdktest's Import.
 func (r *Resource) Import(id string) sdktest.Step {
 	step := r.begin("import", r.body)
-	_ = os.Remove(filepath.Join(r.Dir, "terraform.tfstate")) // there may be none
+	r.forget()
 	if _, stderr, code := r.Run("import", "-no-color", r.typeName+".it", id); code != 0 {
 		step.Diagnostics = []*tfprotov5.Diagnostic{{Severity: tfprotov5.DiagnosticSeverityError, Summary: stderr}}
 	}
@@ -134,6 +188,7 @@ func (r *Resource) plan(step *sdktest.Step, flags ...string) bool {
 	if !r.run(step, "plan", append(flags, "-out=plan")...) {
 		return false
 	}
+	r.planned = r.body + "\n" // an empty body counts too
 	var plan struct {
 		Changes []struct {
 			Type   string
@@ -161,19 +216,30 @@ func (r *Resource) decode(data []byte, unknown any) value.Value {
 
 // State reads the resource from the state file.
 func (r *Resource) State() value.Value {
+	return r.decode([]byte(cmp.Or(r.Stored().Attributes, "null")), nil)
+}
+
+// Stored returns the resource as the state file has it.
+func (r *Resource) Stored() sdktest.Stored {
 	var state struct {
 		Resources []struct {
 			Mode, Type string
-			Instances  []struct{ Attributes json.RawMessage }
+			Instances  []struct {
+				SchemaVersion int64 `json:"schema_version"`
+				Attributes    json.RawMessage
+				Private       []byte
+				Status        string
+			}
 		}
 	}
 	if data, err := os.ReadFile(filepath.Join(r.Dir, "terraform.tfstate")); err == nil {
 		fixture.Must(0, json.Unmarshal(data, &state))
 	}
-	for _, stored := range state.Resources {
-		if stored.Mode == "managed" && stored.Type == r.typeName && len(stored.Instances) > 0 {
-			return r.decode(stored.Instances[0].Attributes, nil)
+	for _, resource := range state.Resources {
+		if resource.Mode == "managed" && resource.Type == r.typeName && len(resource.Instances) > 0 {
+			it := resource.Instances[0]
+			return sdktest.Stored{SchemaVersion: it.SchemaVersion, Attributes: string(it.Attributes), Private: it.Private, Tainted: it.Status == "tainted"}
 		}
 	}
-	return value.FromCty(cty.NullVal(r.ty))
+	return sdktest.Stored{}
 }

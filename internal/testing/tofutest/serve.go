@@ -42,14 +42,29 @@ type sink struct{ testing.TB }
 
 func (sink) Parallel() {}
 
+// Close stops the server, for a test that makes too many to wait for its end.
+func (c *CLI) Close() {
+	if c.stopServer != nil {
+		c.stopServer()
+		c.stopServer = nil
+	}
+}
+
 func (c *CLI) attach(serve func(context.Context, chan *plugin.ReattachConfig, chan struct{}) error) {
+	c.Close()
+	ctx, cancel := context.WithCancel(c.t.Context())
 	ready, done := make(chan *plugin.ReattachConfig), make(chan error, 1)
-	go func() { done <- serve(c.t.Context(), ready, make(chan struct{})) }()
+	go func() { done <- serve(ctx, ready, make(chan struct{})) }()
 	select {
 	case err := <-done:
+		cancel()
 		c.t.Fatalf("serving the provider: %v", err)
 	case config := <-ready:
-		c.t.Cleanup(func() { <-done })
+		c.stopServer = func() {
+			cancel()
+			<-done
+		}
+		c.t.Cleanup(c.Close)
 		c.Env = append(c.Env, fmt.Sprintf("TF_REATTACH_PROVIDERS=%s", fixture.Must(json.Marshal(map[string]any{Address: map[string]any{
 			"Protocol": config.Protocol, "ProtocolVersion": config.ProtocolVersion, "Pid": config.Pid, "Test": true,
 			"Addr": map[string]string{"Network": config.Addr.Network(), "String": config.Addr.String()},

@@ -12,7 +12,6 @@ import (
 	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
-	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/types"
 )
 
@@ -38,79 +37,94 @@ func CoerceValue(s *types.Schema, v cty.Value) (cty.Value, error) {
 	if s == nil {
 		return cty.DynamicVal, errNoSchema
 	}
-	var c coercer
-	out, errs := c.body(s, shape.Of(s.ImpliedType()), v)
+	out, errs := bodyOf(s).coerce(v)
 	if len(errs) > 0 {
 		return cty.UnknownVal(s.ImpliedType()), errs.Err()
 	}
 	return out, nil
 }
 
-// A coercer reuses the maps from which it builds objects, since cty copies them.
-type coercer struct {
-	spare map[*types.Schema]map[string]cty.Value
+// A body is a schema in the form that is quickest to walk: a slice of its members, which
+// Members would copy one by one, beside their shapes.
+type body struct {
+	members []types.Member
+	shape   *shape.Shape
 }
 
-func (c *coercer) body(s *types.Schema, want *shape.Shape, v cty.Value) (_ cty.Value, errs paths.Errors) {
+type bodyKey struct{ schema *types.Schema }
+
+func bodyOf(s *types.Schema) *body {
+	object := shape.Of(s.ImpliedType())
+	if len(object.Names) == 0 {
+		return &body{shape: object} // all empty schemas may share it, so it must not keep them
+	}
+	kept, ok := object.Plans.Load(bodyKey{s})
+	if !ok {
+		kept, _ = object.Plans.LoadOrStore(bodyKey{s}, &body{slices.Collect(s.Members()), object})
+	}
+	return kept.(*body)
+}
+
+func (b *body) coerce(v cty.Value) (_ cty.Value, errs paths.Errors) {
 	// Blocks with a dynamic attribute can hide anything behind their type.
-	if !want.HasDynamic && want.Is(v.Type()) {
+	if !b.shape.HasDynamic && b.shape.Is(v.Type()) {
 		return v, nil
 	}
 	if v.Type() == cty.NilType {
 		return v, paths.Fail(paths.ErrUnavailable)
 	}
-	if out, ok := conform.Absent(v, s.ImpliedType()); ok {
+	if out, ok := conform.Absent(v, b.shape.Type()); ok {
 		return out, nil
 	}
 	if !v.Type().IsObjectType() {
 		return v, conform.WrongKind(shape.Object, v)
 	}
 	v, marks := v.Unmark()
-	given, found, i := v.Type().AttributeTypes(), 0, 0
-	attrs := c.scratch(s, len(want.Names))
-	for m := range s.Members() {
+	given, found := v.Type().AttributeTypes(), 0
+	attrs := make([]cty.Value, 0, 16) // on the stack, for most blocks
+	for i := range b.members {
+		m := &b.members[i]
+		var attr cty.Value
 		var below paths.Errors
-		if _, ok := given[m.Name]; ok {
+		_, isGiven := given[m.Name]
+		switch {
+		case isGiven:
 			found++
-			attrs[m.Name], below = c.member(&m, want.Fields[i], v.GetAttr(m.Name))
-		} else if attrs[m.Name] = m.EmptyValue(); m.Required && !m.IsBlock {
+			attr, below = coerceMember(m, b.shape.Fields[i], v.GetAttr(m.Name))
+		case m.Required && !m.IsBlock:
 			below = paths.Fail(conform.ErrRequired)
+		default:
+			attr = m.EmptyValue()
 		}
-		errs.Add(paths.Attr(m.Name), below)
-		i++
+		attrs = append(attrs, attr)
+		if below != nil {
+			errs.Add(paths.Attr(m.Name), below)
+		}
 	}
 	if found < len(given) {
-		for _, name := range slices.Sorted(maps.Keys(given)) {
-			if _, ok := want.Find(name); !ok {
-				errs = append(errs, want.NoAttribute(name))
-			}
-		}
+		errs = append(errs, b.undeclared(given)...)
 	}
 	if errs != nil {
 		return v, errs
 	}
-	return tree.Remark(cty.ObjectVal(attrs), marks), nil
+	return conform.Object(b.shape, attrs, marks)
 }
 
-// scratch returns a map for the members of s. A schema never contains itself, so
-// no two bodies use one at once, and each sets every key.
-func (c *coercer) scratch(s *types.Schema, size int) map[string]cty.Value {
-	attrs, ok := c.spare[s]
-	if !ok {
-		if attrs = make(map[string]cty.Value, size); c.spare == nil {
-			c.spare = make(map[*types.Schema]map[string]cty.Value)
+func (b *body) undeclared(given map[string]cty.Type) (errs paths.Errors) {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if _, ok := b.shape.Find(name); !ok {
+			errs = append(errs, b.shape.NoAttribute(name))
 		}
-		c.spare[s] = attrs
 	}
-	return attrs
+	return errs
 }
 
-func (c *coercer) member(m *types.Member, want *shape.Shape, v cty.Value) (cty.Value, paths.Errors) {
+func coerceMember(m *types.Member, want *shape.Shape, v cty.Value) (cty.Value, paths.Errors) {
 	switch {
 	case !m.IsBlock:
 		return conform.To(v, m.Constraint, want)
 	case members.IsOne(*m):
-		return c.body(m.Body, want, v)
+		return bodyOf(m.Body).coerce(v)
 	case v.Type() == cty.NilType:
 		return v, paths.Fail(paths.ErrUnavailable)
 	case want.Is(v.Type()):
@@ -119,16 +133,27 @@ func (c *coercer) member(m *types.Member, want *shape.Shape, v cty.Value) (cty.V
 	if out, ok := conform.Absent(v, m.Type); ok {
 		return out, nil
 	}
-	kind, body, elemShape := blockKind(m, conform.KindOf(v)), m.Body, want.Elem
-	if elemShape == nil {
-		elemShape = shape.Of(body.ImpliedType())
-	}
-	if !conform.KindOf(v).IsContainer() || kind.IsMapping() && !conform.KindOf(v).IsMapping() {
+	return coerceBlocks(m, v)
+}
+
+// coerceBlocks is for the known value of a list, set or map of blocks.
+func coerceBlocks(m *types.Member, v cty.Value) (cty.Value, paths.Errors) {
+	given := conform.KindOf(v)
+	kind := blockKind(m, given)
+	if !given.IsContainer() || kind.IsMapping() && !given.IsMapping() {
 		return v, conform.WrongKind(blockKind(m, shape.List), v)
 	}
-	return conform.Elements(v, kind, m.Type, func(_ int, elem cty.Value) (cty.Value, paths.Errors) {
-		return c.body(body, elemShape, elem)
-	})
+	block := bodyOf(m.Body)
+	each := func(_ int, elem cty.Value) (cty.Value, paths.Errors) { return block.coerce(elem) }
+	out, errs := conform.Elements(v, kind, m.Type, each)
+
+	// Terraform sends labelled blocks that have a dynamic attribute as an object. The SDK
+	// and OpenTofu make one too, unless they were given a map that needed no change.
+	isDynamicMap := errs == nil && m.Type == cty.DynamicPseudoType && conform.KindOf(out) == shape.Map
+	if isDynamicMap && !out.Type().Equals(v.Type()) {
+		return conform.Elements(out, shape.Object, m.Type, func(_ int, elem cty.Value) (cty.Value, paths.Errors) { return elem, nil })
+	}
+	return out, errs
 }
 
 // blockKind is the container for the blocks of m, given the one they came in.

@@ -209,3 +209,21 @@ func TestDynamicElements(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestC16LabelledBlocksWithADynamicAttribute(t *testing.T) {
+	labelled := func(block cty.Value) map[string]cty.Value { return map[string]cty.Value{"a": block, "b": block} }
+	filledIn := cty.ObjectVal(map[string]cty.Value{"n": cty.NullVal(cty.DynamicPseudoType)})
+	for name, test := range map[string]struct{ in, want cty.Value }{
+		"a map whose blocks change":  {cty.MapVal(labelled(cty.EmptyObjectVal)), cty.ObjectVal(labelled(filledIn))},
+		"the same, marked":           {cty.MapVal(labelled(cty.EmptyObjectVal)).Mark("m"), cty.ObjectVal(labelled(filledIn)).Mark("m")},
+		"a map that needs no change": {cty.MapVal(labelled(one)), cty.MapVal(labelled(one))},
+		"an object":                  {cty.ObjectVal(labelled(one)), cty.ObjectVal(labelled(one))},
+	} {
+		got, err := coerce.CoerceValue(schema, cty.ObjectVal(map[string]cty.Value{"named": test.in, "thingies": cty.EmptyTupleVal}))
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got := got.GetAttr("named"); !got.RawEquals(test.want) {
+			t.Errorf("%s: got %#v, want %#v", name, got, test.want)
+		}
+	}
+}

@@ -34,7 +34,8 @@ func DecodeBody(s *types.Schema, body hcl.Body, ctx *hcl.EvalContext) (cty.Value
 		return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Nothing to decode", Detail: "The schema or the body is nil."}}
 	}
 	d := decoder{ctx: ctx, layouts: make(map[layoutKey]*layout)}
-	return d.body(d.layoutOf(s, s.AttributesAsBlocks()), dynblock.Expand(body, ctx)), d.diags
+	v := d.body(d.layoutOf(s, s.AttributesAsBlocks()), dynblock.Expand(body, ctx))
+	return v, d.diags
 }
 
 // A decoder does what hcldec does with a DecoderSpec. hcldec knows nothing of
@@ -47,12 +48,12 @@ type decoder struct {
 
 // A layout is what the bodies of one schema have in common.
 type layout struct {
-	members  []types.Member
-	shapes   []*shape.Shape
+	*body
 	headers  hcl.BodySchema
-	asBlocks bool
+	asBlocks bool // lists and sets of objects may be written as blocks
 }
 
+// A layoutKey has a schema, or else the element type of an attribute written as blocks.
 type layoutKey struct {
 	schema *types.Schema
 	object *shape.Shape
@@ -62,13 +63,13 @@ func (d *decoder) layoutOf(s *types.Schema, asBlocks bool) *layout {
 	if l, ok := d.layouts[layoutKey{schema: s}]; ok {
 		return l
 	}
-	l := &layout{members: slices.Collect(s.Members()), shapes: shape.Of(s.ImpliedType()).Fields, asBlocks: asBlocks}
+	l := &layout{body: bodyOf(s), asBlocks: asBlocks}
 	for i, m := range l.members {
 		header := hcl.BlockHeaderSchema{Type: m.Name}
 		if m.IsBlock && m.Nesting == types.NestingMap {
 			header.LabelNames = []string{"key"}
 		}
-		eitherWay := !m.IsBlock && asBlocks && l.shapes[i].HoldsObjects()
+		eitherWay := !m.IsBlock && asBlocks && l.shape.Fields[i].HoldsObjects()
 		if m.IsBlock || eitherWay {
 			l.headers.Blocks = append(l.headers.Blocks, header)
 		}
@@ -112,28 +113,34 @@ func (d *decoder) body(l *layout, body hcl.Body) cty.Value {
 	if len(content.Blocks) > 0 {
 		blocks = content.Blocks.ByType()
 	}
-	attrs := make(map[string]cty.Value, len(l.members))
+	attrs := make([]cty.Value, len(l.members))
 	for i := range l.members {
-		m := &l.members[i]
-		switch attr, written := content.Attributes[m.Name], blocks[m.Name]; {
+		m, s := &l.members[i], l.shape.Fields[i]
+		attr, written := content.Attributes[m.Name], blocks[m.Name]
+		switch {
 		case m.IsBlock:
-			attrs[m.Name] = d.blocks(m, l.asBlocks, written, content.MissingItemRange)
+			attrs[i] = d.blocks(m, l.asBlocks, written, content.MissingItemRange)
 		case attr != nil:
 			if len(written) > 0 {
 				d.fail(written[0].DefRange, "Unsupported block type", "%q is set as an argument at %s, so it cannot also be a block.", m.Name, attr.NameRange)
 			}
 			v, diags := attr.Expr.Value(d.ctx)
 			d.diags = append(d.diags, diags...)
-			attrs[m.Name] = d.convert(m, l.shapes[i], v, attr.Expr.Range())
+			attrs[i] = d.convert(m, s, v, attr.Expr.Range())
 		case len(written) > 0:
-			attrs[m.Name] = d.attributeAsBlocks(m, l.shapes[i], written)
+			attrs[i] = d.attributeAsBlocks(m, s, written)
 		default:
-			attrs[m.Name] = cty.NullVal(m.Type)
+			attrs[i] = cty.NullVal(m.Type)
 		}
 	}
-	v := cty.ObjectVal(attrs)
+	var marks cty.ValueMarks
 	if marked, ok := body.(hcldec.MarkedBody); ok {
-		return tree.Remark(v, marked.BodyValueMarks())
+		marks = marked.BodyValueMarks()
+	}
+	v, errs := conform.Object(l.shape, attrs, marks)
+	if errs != nil {
+		d.fail(content.MissingItemRange, "Invalid block", "%s.", errs.Err())
+		return cty.UnknownVal(l.shape.Type())
 	}
 	return v
 }
@@ -175,14 +182,15 @@ func (d *decoder) blocks(m *types.Member, asBlocks bool, blocks hcl.Blocks, miss
 	var unknown cty.Value
 	for i, block := range blocks {
 		elems[i] = d.body(d.layoutOf(m.Body, asBlocks), block.Body)
-		if body, ok := block.Body.(hcldec.UnknownBody); ok && body.Unknown() && !single {
+		if hasUnknownForEach(block) && !single {
 			unknown = cty.UnknownVal(m.Type).WithSameMarks(unknown, elems[i])
 		}
 	}
 	if unknown != cty.NilVal {
 		return unknown // for_each is unknown, and so is the number of blocks
 	}
-	switch n := len(blocks); {
+	n := len(blocks)
+	switch {
 	case n < m.MinItems:
 		d.fail(missing, "Insufficient "+m.Name+" blocks", "The number of %q blocks must be at least %d.", m.Name, m.MinItems)
 	case single && n > 1:
@@ -208,6 +216,12 @@ func (d *decoder) blocks(m *types.Member, asBlocks bool, blocks hcl.Blocks, miss
 	return v
 }
 
+func hasUnknownForEach(block *hcl.Block) bool {
+	expanded, ok := block.Body.(hcldec.UnknownBody)
+	return ok && expanded.Unknown()
+}
+
+// byLabel sorts the values of labelled blocks, and reports a label that is used twice.
 func (d *decoder) byLabel(blocks hcl.Blocks, elems []cty.Value) (keys []string, unique []cty.Value) {
 	first := make(map[string]int, len(blocks))
 	for i, block := range blocks {

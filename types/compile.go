@@ -78,13 +78,10 @@ func (c *compiler) body(key bodyKey, b *Block) *Schema {
 		if m.Constraint == cty.NilType {
 			m.Constraint = m.Type
 		}
-		s.members, fields[name] = append(s.members, m), sh
+		s.members = append(s.members, m)
+		fields[name] = sh
 		s.sensitive = s.sensitive || m.Sensitive || m.Body.orEmpty().sensitive
-		if m.IsBlock {
-			s.modern = s.modern || m.Body.modern
-		} else {
-			s.modern = s.modern || isModern(sh) || m.IsNestedType
-		}
+		s.beyondSDK = s.beyondSDK || isBeyondSDK(&m, sh)
 	}
 	s.shape = shape.ObjectOf(fields)
 	s.ty = s.shape.Type()
@@ -116,11 +113,21 @@ func isName(name string) bool {
 	})
 }
 
-func isModern(s *shape.Shape) bool {
-	if s.Elem == nil {
-		return s.Kind.IsContainer()
+// isBeyondSDK reports whether the SDK could not have declared m, whose shape is s.
+// Terraform lets attributes be written as blocks only for the SDK's sake, so one such
+// member switches that off for the whole schema.
+func isBeyondSDK(m *Member, s *shape.Shape) bool {
+	switch {
+	case m.IsBlock:
+		return m.Body.beyondSDK
+	case m.IsNestedType || s.Kind == shape.Object || s.Kind == shape.Tuple:
+		return true
+	case s.Elem == nil:
+		return false
 	}
-	return s.Kind == shape.Map && s.Elem.Kind == shape.Object || s.Elem.Elem != nil && !s.Elem.Elem.Kind.IsPrimitive()
+	isMapOfObjects := s.Kind == shape.Map && s.Elem.Kind == shape.Object
+	isDeepCollection := s.Elem.Elem != nil && !s.Elem.Elem.Kind.IsPrimitive()
+	return isMapOfObjects || isDeepCollection
 }
 
 func (c *compiler) attribute(a *Attribute) (Member, *shape.Shape) {
@@ -154,7 +161,8 @@ func nestedConstraint(body *Schema, kind shape.Kind) cty.Type {
 	attrs := make(map[string]cty.Type, len(body.members))
 	var optional []string
 	for _, m := range body.members {
-		if attrs[m.Name] = m.Constraint; !m.Required {
+		attrs[m.Name] = m.Constraint
+		if !m.Required {
 			optional = append(optional, m.Name)
 		}
 	}
@@ -170,6 +178,7 @@ func nestedConstraint(body *Schema, kind shape.Kind) cty.Type {
 	return ty
 }
 
+// nest returns the shape of a member that has a Body.
 func (c *compiler) nest(m Member) *shape.Shape {
 	switch m.Nesting {
 	case NestingSingle, NestingGroup:
@@ -185,7 +194,7 @@ func (c *compiler) nest(m Member) *shape.Shape {
 	return m.Body.shape
 }
 
-// block is where ConfigMode is lowered.
+// block decides by ConfigMode whether b stays a block or becomes an attribute of objects.
 func (c *compiler) block(b *NestedBlock, inAttr bool) (Member, *shape.Shape) {
 	computedOnly := b.Computed && !b.Optional
 	isAttr := b.ConfigMode == ConfigModeAttr || b.ConfigMode == ConfigModeAuto && (computedOnly || inAttr)
@@ -201,6 +210,7 @@ func (c *compiler) block(b *NestedBlock, inAttr bool) (Member, *shape.Shape) {
 		Description: b.Description, Sensitive: b.Sensitive, Deprecated: b.Deprecated,
 	}
 	sh := c.nest(m)
+	// Blocks with a dynamic attribute may differ in type, so no collection can hold them.
 	if m.IsBlock && sh.HasDynamic && sh.Elem != nil {
 		c.failIf(b.Nesting == NestingSet, "a set block cannot hold a dynamic attribute")
 		sh = shape.Leaf(shape.Dynamic)

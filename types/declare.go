@@ -83,6 +83,10 @@ func (m NestingMode) String() string {
 	return nestingNames[m]
 }
 
+func (m NestingMode) isCollection() bool {
+	return m == NestingList || m == NestingSet || m == NestingMap
+}
+
 // A ConfigMode says how a nested collection is written in configuration.
 type ConfigMode int
 

@@ -83,7 +83,8 @@ func unmarshal[T any](data []byte, doc *T) (err error) {
 		}
 	}()
 	// PowerShell saves a command's output as UTF-16 with a byte-order mark.
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err == nil {
 		err = json.Unmarshal(data, doc)
 	}
 	if err != nil {
@@ -106,20 +107,23 @@ func blockFromJSON(b *tfjson.SchemaBlock) Block {
 	}
 	blocks := make(map[string]*NestedBlock, len(b.NestedBlocks))
 	for name, n := range b.NestedBlocks {
-		if blocks[name] = nil; n != nil {
-			blocks[name] = &NestedBlock{
-				Block: blockFromJSON(n.Block), Nesting: nestingFromJSON(n.NestingMode),
-				MinItems: int(min(n.MinItems, math.MaxInt32)), MaxItems: int(min(n.MaxItems, math.MaxInt32)),
-			}
+		if n == nil {
+			blocks[name] = nil // for Compile to report, with its path
+			continue
+		}
+		blocks[name] = &NestedBlock{
+			Block: blockFromJSON(n.Block), Nesting: nestingFromJSON(n.NestingMode),
+			MinItems: int(min(n.MinItems, math.MaxInt32)), MaxItems: int(min(n.MaxItems, math.MaxInt32)),
 		}
 	}
-	return Block{attributesFromJSON(b.Attributes), blocks, b.Description, b.Deprecated}
+	return Block{Attributes: attributesFromJSON(b.Attributes), BlockTypes: blocks, Description: b.Description, Deprecated: b.Deprecated}
 }
 
 func attributesFromJSON(in map[string]*tfjson.SchemaAttribute) map[string]*Attribute {
 	attrs := make(map[string]*Attribute, len(in))
 	for name, a := range in {
-		if attrs[name] = nil; a == nil {
+		if a == nil {
+			attrs[name] = nil // for Compile to report, with its path
 			continue
 		}
 		attrs[name] = &Attribute{
@@ -127,7 +131,7 @@ func attributesFromJSON(in map[string]*tfjson.SchemaAttribute) map[string]*Attri
 			Computed: a.Computed, Sensitive: a.Sensitive, WriteOnly: a.WriteOnly, Deprecated: a.Deprecated,
 		}
 		if o := a.AttributeNestedType; o != nil {
-			attrs[name].NestedType = &Object{attributesFromJSON(o.Attributes), nestingFromJSON(o.NestingMode)}
+			attrs[name].NestedType = &Object{Attributes: attributesFromJSON(o.Attributes), Nesting: nestingFromJSON(o.NestingMode)}
 		}
 	}
 	return attrs

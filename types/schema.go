@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/internal/conform"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -23,10 +24,13 @@ type Schema struct {
 	description string
 	deprecated  bool
 	sensitive   bool // some member is, at any depth
-	modern      bool // some member has a type that the SDK cannot declare
+	beyondSDK   bool // some member has a type that the SDK cannot declare
 
 	specOnce sync.Once
 	spec     hcldec.ObjectSpec
+
+	emptyOnce sync.Once
+	empty     cty.Value
 }
 
 // A Member is an attribute or nested block of a Schema, after ConfigMode has
@@ -79,7 +83,7 @@ func (s *Schema) Deprecated() bool { return s.orEmpty().deprecated }
 // AttributesAsBlocks reports whether Terraform lets lists and sets of objects in
 // this schema be written as blocks. It does so unless the schema has something
 // that the SDK could not have declared, such as a map of objects.
-func (s *Schema) AttributesAsBlocks() bool { return !s.orEmpty().modern }
+func (s *Schema) AttributesAsBlocks() bool { return !s.orEmpty().beyondSDK }
 
 // Members ranges over the attributes and nested blocks, in name order.
 func (s *Schema) Members() iter.Seq[Member] { return slices.Values(s.orEmpty().members) }
@@ -97,15 +101,18 @@ func (s *Schema) Lookup(path string) (Member, error) {
 	for i, seg := range segs {
 		at, found := m.Body.orEmpty().shape.Find(seg.Text)
 		_, isIndex := seg.Index()
-		// In a map, a bare word is a key unless it can only be a member.
-		isKey := m.Type.IsMapType() || m.Nesting == NestingMap
-		isKey = isKey && (seg.Quoted || !found && (m.Body == nil || i+1 < len(segs)))
+		// In a map, a bare word that names no member is a key. But at the end of a path
+		// into blocks it is more likely a misspelt member, as in site.prot.
+		isMap := m.Type.IsMapType() || m.Nesting == NestingMap
+		endsInBlock := m.Body != nil && i+1 == len(segs)
+		isKey := isMap && (seg.Quoted || !found && !endsInBlock)
 		switch {
 		case mayIndex && (isIndex || isKey || seg.Text == "*"):
 			mayIndex = false
 		case found:
 			m = m.Body.members[at]
-			steps, mayIndex = append(steps, paths.Attr(m.Name)), m.Nesting >= NestingList || m.Type.IsCollectionType()
+			steps = append(steps, paths.Attr(m.Name))
+			mayIndex = m.Nesting.isCollection() || m.Type.IsCollectionType()
 		default:
 			return Member{}, paths.At(m.Body.orEmpty().shape.NoAttribute(seg.Text), steps...)
 		}
@@ -116,11 +123,15 @@ func (s *Schema) Lookup(path string) (Member, error) {
 // EmptyValue returns the value of an empty body: attributes and single blocks are
 // null, and there are no other blocks.
 func (s *Schema) EmptyValue() cty.Value {
-	attrs := make(map[string]cty.Value)
-	for m := range s.Members() {
-		attrs[m.Name] = m.EmptyValue()
-	}
-	return cty.ObjectVal(attrs)
+	s = s.orEmpty()
+	s.emptyOnce.Do(func() {
+		attrs := make([]cty.Value, len(s.members))
+		for i := range s.members {
+			attrs[i] = s.members[i].EmptyValue()
+		}
+		s.empty, _ = conform.Object(s.shape, attrs, nil) // Compile has checked the names
+	})
+	return s.empty
 }
 
 // EmptyValue returns the value that m has when it is left out.

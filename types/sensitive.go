@@ -1,6 +1,12 @@
 package types
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/conform"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/shape"
+)
 
 // MarkSensitive returns v, a value of this schema, with mark on each Sensitive
 // member, so that whatever HCL derives from those is marked too. An unknown
@@ -22,48 +28,56 @@ func (s *Schema) markObject(v cty.Value, mark any) cty.Value {
 		return v.Mark(mark)
 	}
 	v, marks := v.Unmark()
-	attrs := v.AsValueMap()
-	for _, m := range s.members {
-		if attr, ok := attrs[m.Name]; ok {
-			attrs[m.Name] = m.mark(attr, mark)
+	// cty makes a new type for each object, so finding the shape of each would be slow.
+	object := s.shape
+	if !s.hasNames(v.Type()) {
+		object = shape.Of(v.Type())
+	}
+	attrs := make([]cty.Value, len(object.Names))
+	for i, name := range object.Names {
+		attrs[i] = v.GetAttr(name)
+		if at, ok := s.shape.Find(name); ok {
+			attrs[i] = s.members[at].mark(attrs[i], mark)
 		}
 	}
-	return cty.ObjectVal(attrs).WithMarks(marks)
+	marked, errs := conform.Object(object, attrs, marks)
+	if errs != nil {
+		return v.WithMarks(marks).Mark(mark)
+	}
+	return marked
 }
 
-func (m Member) mark(v cty.Value, mark any) cty.Value {
+func (s *Schema) hasNames(object cty.Type) bool {
+	attrs := object.AttributeTypes()
+	for _, name := range s.shape.Names {
+		if _, ok := attrs[name]; !ok {
+			return false
+		}
+	}
+	return len(attrs) == len(s.shape.Names)
+}
+
+func (m *Member) mark(v cty.Value, mark any) cty.Value {
+	kind := conform.KindOf(v)
 	switch {
 	case m.Sensitive:
 		return v.Mark(mark)
 	case m.Body == nil || !m.Body.sensitive || v.IsNull():
 		return v
-	case m.Nesting < NestingList:
+	case !m.Nesting.isCollection():
 		return m.Body.markObject(v, mark)
+	case !v.IsKnown() || !kind.IsContainer():
+		return v.Mark(mark)
+	case conform.Len(v) == 0:
+		return v
+	case kind == shape.Set:
+		return v.Mark(mark) // cty would lift the marks of its elements to it
 	}
-	v, marks := v.Unmark()
-	ty := v.Type()
-	switch {
-	case !v.IsKnown() || !v.CanIterateElements():
-		v = v.Mark(mark)
-	case v.LengthInt() == 0:
-	case ty.IsSetType():
-		v = v.Mark(mark)
-	case ty.IsMapType() || ty.IsObjectType():
-		elems := v.AsValueMap()
-		for key, elem := range elems {
-			elems[key] = m.Body.markObject(elem, mark)
-		}
-		if v = cty.ObjectVal(elems); ty.IsMapType() {
-			v = cty.MapVal(elems)
-		}
-	default:
-		elems := v.AsValueSlice()
-		for i, elem := range elems {
-			elems[i] = m.Body.markObject(elem, mark)
-		}
-		if v = cty.TupleVal(elems); ty.IsListType() {
-			v = cty.ListVal(elems)
-		}
+	marked, errs := conform.Elements(v, kind, v.Type(), func(_ int, elem cty.Value) (cty.Value, paths.Errors) {
+		return m.Body.markObject(elem, mark), nil
+	})
+	if errs != nil {
+		return v.Mark(mark)
 	}
-	return v.WithMarks(marks)
+	return marked
 }

@@ -25,13 +25,15 @@ var ErrRequired = errors.New("the attribute is required")
 // is quadratic in the length of a tuple.
 func To(v cty.Value, constraint cty.Type, s *shape.Shape) (cty.Value, paths.Errors) {
 	have, want, ty := KindOf(v), s.Kind, s.Type()
+	isCollectionFor := want == shape.Map && have.IsMapping() || (want == shape.List || want == shape.Set) && have.IsSequence()
 	switch {
 	case have == shape.Invalid:
 		return v, paths.Fail(paths.ErrUnavailable)
-	case want == shape.Dynamic || s.Is(v.Type()):
+	case want == shape.Dynamic || have == want && (want.IsPrimitive() || s.Is(v.Type())):
 		return v, nil
 	case !v.IsKnown() || v.IsNull():
-	case s.HasDynamic && v.Type().IsCollectionType() && size(v) == 0: // it has an element type to give
+	case s.HasDynamic && v.Type().IsCollectionType() && Len(v) == 0:
+		// It has no element to walk, but an element type that cty will keep.
 	case want == shape.Number && have == shape.String:
 		return toNumber(v)
 	case want == shape.Object && have.IsMapping():
@@ -40,25 +42,30 @@ func To(v cty.Value, constraint cty.Type, s *shape.Shape) (cty.Value, paths.Erro
 		return Elements(v, want, ty, func(i int, elem cty.Value) (cty.Value, paths.Errors) {
 			return To(elem, constraint.TupleElementType(i), s.Fields[i])
 		})
-	case want == shape.Map && have.IsMapping(), ty.IsCollectionType() && want.IsSequence() && have.IsSequence():
-		elem := func(_ int, elem cty.Value) (cty.Value, paths.Errors) {
-			return To(elem, constraint.ElementType(), s.Elem)
-		}
-		out, errs := Elements(v, want, ty, elem)
-		if errs != nil || KindOf(out) == want {
-			return out, errs
-		}
-		// The elements differ in their dynamic parts.
-		if elem := unified(out); elem != cty.NilType && !elem.HasDynamicTypes() {
-			exact := shape.Collection(want, shape.Of(elem))
-			return To(out, exact.Type(), exact)
-		}
-		v = out
+	case isCollectionFor:
+		return toCollection(v, constraint, s)
 	}
 	return byCty(v, constraint, ty)
 }
 
-func size(v cty.Value) int {
+func toCollection(v cty.Value, constraint cty.Type, s *shape.Shape) (cty.Value, paths.Errors) {
+	out, errs := Elements(v, s.Kind, s.Type(), func(_ int, elem cty.Value) (cty.Value, paths.Errors) {
+		return To(elem, constraint.ElementType(), s.Elem)
+	})
+	if errs != nil || KindOf(out) == s.Kind {
+		return out, errs
+	}
+	// The elements differ in their dynamic parts, so they need one type that suits them all.
+	elem := unified(out)
+	if elem == cty.NilType || elem.HasDynamicTypes() {
+		return byCty(out, constraint, s.Type())
+	}
+	exact := shape.Collection(s.Kind, shape.Of(elem))
+	return To(out, exact.Type(), exact)
+}
+
+// Len returns the length of the known container v, which may be marked.
+func Len(v cty.Value) int {
 	v, _ = v.Unmark()
 	return v.LengthInt()
 }
@@ -82,7 +89,8 @@ func unified(v cty.Value) (ty cty.Type) {
 // as it does to make a string or a set.
 func checkNumbers(v cty.Value) error {
 	for _, part := range cty.DeepValues(v) {
-		if part, _ = part.Unmark(); part.Type() == cty.Number && part.IsKnown() && !part.IsNull() {
+		part, _ = part.Unmark()
+		if part.Type() == cty.Number && part.IsKnown() && !part.IsNull() {
 			if err := number.CheckSize(part.AsBigFloat()); err != nil {
 				return err
 			}
@@ -91,6 +99,7 @@ func checkNumbers(v cty.Value) error {
 	return nil
 }
 
+// byCty leaves the conversion to cty, and guards against its faults.
 func byCty(v cty.Value, constraint, ty cty.Type) (out cty.Value, errs paths.Errors) {
 	want := shape.Zclconf.Kind(ty)
 	fail := func() paths.Errors {
@@ -111,11 +120,11 @@ func byCty(v cty.Value, constraint, ty cty.Type) (out cty.Value, errs paths.Erro
 	if err != nil {
 		return v, fail()
 	}
-	if _, marks := v.UnmarkDeep(); len(marks) > 0 { // cty loses those of a null that it converts
-		for mark := range marks {
-			if !out.HasMarkDeep(mark) {
-				out = out.Mark(mark)
-			}
+	// cty loses the marks of a null that it converts.
+	_, marks := v.UnmarkDeep()
+	for mark := range marks {
+		if !out.HasMarkDeep(mark) {
+			out = out.Mark(mark)
 		}
 	}
 	if want.IsContainer() && len(out.Type().TestConformance(ty)) > 0 {
@@ -141,12 +150,16 @@ func toNumber(v cty.Value) (cty.Value, paths.Errors) {
 func toObject(v cty.Value, constraint cty.Type, s *shape.Shape) (_ cty.Value, errs paths.Errors) {
 	v, marks := v.Unmark()
 	given := v.AsValueMap()
-	attrs := make(map[string]cty.Value, len(s.Names))
+	attrs := make([]cty.Value, len(s.Names))
 	for i, name := range s.Names {
 		var below paths.Errors
-		if attr, ok := given[name]; ok {
-			attrs[name], below = To(attr, constraint.AttributeType(name), s.Fields[i])
-		} else if attrs[name] = cty.NullVal(s.Fields[i].Type()); !constraint.AttributeOptional(name) {
+		attr, isGiven := given[name]
+		switch {
+		case isGiven:
+			attrs[i], below = To(attr, constraint.AttributeType(name), s.Fields[i])
+		case constraint.AttributeOptional(name):
+			attrs[i] = cty.NullVal(s.Fields[i].Type())
+		default:
 			below = paths.Fail(ErrRequired)
 		}
 		errs.Add(paths.Attr(name), below)
@@ -154,7 +167,16 @@ func toObject(v cty.Value, constraint cty.Type, s *shape.Shape) (_ cty.Value, er
 	if errs != nil {
 		return v, errs
 	}
-	return tree.Remark(cty.ObjectVal(attrs), marks), nil
+	return Object(s, attrs, marks)
+}
+
+// Object returns the object of shape s that has these attributes and marks.
+func Object(s *shape.Shape, attrs []cty.Value, marks cty.ValueMarks) (cty.Value, paths.Errors) {
+	object, err := tree.CtyContainer(shape.Object, cty.NilType, s.Names, attrs)
+	if err != nil {
+		return cty.NilVal, paths.Fail(err)
+	}
+	return tree.Remark(object, marks), nil
 }
 
 // KindOf returns the kind of v.

@@ -1,8 +1,7 @@
 package conform
 
 import (
-	"fmt"
-	"maps"
+	"math/big"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -16,23 +15,12 @@ import (
 // results in a container of the given kind, declared as ty.
 func Elements(v cty.Value, kind shape.Kind, ty cty.Type, each func(int, cty.Value) (cty.Value, paths.Errors)) (_ cty.Value, errs paths.Errors) {
 	v, marks := v.Unmark()
-	var keys []string
-	var elems []cty.Value
 	have := KindOf(v)
-	if have.IsMapping() {
-		byKey := v.AsValueMap()
-		keys = slices.Sorted(maps.Keys(byKey))
-		for _, key := range keys {
-			elems = append(elems, byKey[key])
-		}
-	} else {
-		elems = v.AsValueSlice()
-	}
-	// A set that holds unknowns has no definite length or order.
-	indefinite := have == shape.Set && kind != shape.Set && !v.IsWhollyKnown()
+	keys, elems := parts(v, have)
 	for i, elem := range elems {
 		var below paths.Errors
-		switch elems[i], below = each(i, elem); {
+		elems[i], below = each(i, elem)
+		switch {
 		case below == nil:
 		case have == shape.Set, have.IsMapping() && len(marks) > 0: // the keys may be secret
 			errs.Add(paths.Step{}, below)
@@ -42,12 +30,16 @@ func Elements(v cty.Value, kind shape.Kind, ty cty.Type, each func(int, cty.Valu
 			errs.Add(paths.Index(i), below)
 		}
 	}
+	// A set that holds unknowns has no definite length or order.
+	indefinite := have == shape.Set && kind != shape.Set && !v.IsWhollyKnown()
+	// With no element and no declared type, only v says what the elements would be.
+	untyped := len(elems) == 0 && ty == cty.DynamicPseudoType && (kind == shape.List || kind == shape.Map)
 	switch {
 	case errs != nil:
 		return v, errs
 	case indefinite:
 		return tree.Remark(cty.UnknownVal(ty), marks), nil
-	case len(elems) == 0 && ty == cty.DynamicPseudoType && (kind == shape.List || kind == shape.Map):
+	case untyped:
 		return tree.Remark(v, marks), nil
 	}
 	out, err := Gather(kind, ty, keys, elems)
@@ -57,37 +49,64 @@ func Elements(v cty.Value, kind shape.Kind, ty cty.Type, each func(int, cty.Valu
 	return tree.Remark(out, marks), nil
 }
 
+// parts returns the elements of the known, unmarked v, and their keys in order if it has any.
+func parts(v cty.Value, kind shape.Kind) (keys []string, elems []cty.Value) {
+	if kind == shape.Set {
+		return nil, v.AsValueSlice()
+	}
+	elems = make([]cty.Value, v.LengthInt())
+	switch kind {
+	case shape.Object:
+		keys = sortedKeys(v.Type().AttributeTypes())
+		for i, key := range keys {
+			elems[i] = v.GetAttr(key)
+		}
+	case shape.Map:
+		byKey := v.AsValueMap()
+		keys = sortedKeys(byKey)
+		for i, key := range keys {
+			elems[i] = byKey[key]
+		}
+	default:
+		// cty's iterator would allocate a number for each index. Index does not keep its key.
+		index := new(big.Float)
+		for i := range elems {
+			elems[i] = v.Index(cty.NumberVal(index.SetInt64(int64(i))))
+		}
+	}
+	return keys, elems
+}
+
+func sortedKeys[T any](m map[string]T) []string {
+	keys := make([]string, 0, len(m))
+	for key := range m {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
 // Gather builds a container of elems. If they cannot share a collection, it is a
 // tuple or object instead.
-func Gather(kind shape.Kind, ty cty.Type, keys []string, elems []cty.Value) (_ cty.Value, err error) {
-	defer func() {
-		if recover() != nil {
-			err = fmt.Errorf("%w: cty cannot hold these elements in one %s", paths.ErrType, kind)
-		}
-	}()
-	if kind != shape.Tuple && kind != shape.Object && len(elems) == 0 {
-		return tree.EmptyCty(ty), nil
-	}
-	mixed := ty.HasDynamicTypes() && slices.ContainsFunc(elems, func(e cty.Value) bool { return !e.Type().Equals(elems[0].Type()) })
+func Gather(kind shape.Kind, ty cty.Type, keys []string, elems []cty.Value) (cty.Value, error) {
 	switch {
-	case kind.IsMapping():
-		byKey := make(map[string]cty.Value, len(keys))
-		for i, key := range keys {
-			byKey[key] = elems[i]
+	case kind == shape.Tuple || kind == shape.Object:
+	case ty.HasDynamicTypes() && differInType(elems):
+		if kind == shape.Map {
+			kind = shape.Object
+		} else {
+			kind = shape.Tuple
 		}
-		if kind == shape.Object || mixed {
-			return cty.ObjectVal(byKey), nil
-		}
-		return cty.MapVal(byKey), nil
-	case kind == shape.Tuple || mixed:
-		return cty.TupleVal(elems), nil
-	case kind == shape.Set:
-		for i := 0; i < len(elems) && elems[i].Type() == cty.Number; i++ {
-			if err := checkNumbers(elems[i]); err != nil {
+	case kind == shape.Set && len(elems) > 0 && elems[0].Type() == cty.Number:
+		for _, elem := range elems {
+			if err := checkNumbers(elem); err != nil {
 				return cty.NilVal, err
 			}
 		}
-		return cty.SetVal(elems), nil
 	}
-	return cty.ListVal(elems), nil
+	return tree.CtyContainer(kind, ty, keys, elems)
+}
+
+func differInType(elems []cty.Value) bool {
+	return slices.ContainsFunc(elems, func(elem cty.Value) bool { return !elem.Type().Equals(elems[0].Type()) })
 }

@@ -40,7 +40,8 @@ func IsSensitive(m types.Member) bool { return m.Sensitive }
 
 // Rewrite replaces v, the value of m, and then the members of its blocks.
 func Rewrite(m types.Member, v tree.Value, f func(types.Member, tree.Value) tree.Value) tree.Value {
-	if v = f(m, v); !m.IsBlock {
+	v = f(m, v)
+	if !m.IsBlock {
 		return v
 	}
 	inner := slices.Collect(m.Body.Members())

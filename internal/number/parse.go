@@ -38,7 +38,8 @@ func Parse(text string) (Number, error) {
 	plain, fraction := scan(text)
 	if !plain {
 		var err error
-		if text, err = withoutExponent(text); err != nil {
+		text, err = withoutExponent(text)
+		if err != nil {
 			return Number{}, err
 		}
 		plain, fraction = scan(text)
@@ -58,7 +59,10 @@ func Parse(text string) (Number, error) {
 	if err != nil {
 		return Number{}, errSyntax
 	}
-	if _, acc := f.Float64(); plain && (acc != big.Exact || fraction == 0) {
+	// Text that no float64 holds stays as it is: math/big would be slow to write it again.
+	_, accuracy := f.Float64()
+	isFloat := accuracy == big.Exact && fraction > 0
+	if plain && !isFloat {
 		return Number{Form: Decimal, Text: text}, CheckSize(f)
 	}
 	return FromBig(f).Canonical()
@@ -71,17 +75,22 @@ var notation = regexp.MustCompile(`^\+?(-?)(\d*)\.?(\d*)(?:([eEpP])([+-]?\d+))?$
 // infinity. Other text is returned as it is.
 func withoutExponent(text string) (string, error) {
 	m := notation.FindStringSubmatch(text)
-	if m == nil || m[2]+m[3] == "" || strings.HasPrefix(text, "+-") {
+	if m == nil || strings.HasPrefix(text, "+-") {
 		return text, nil
 	}
-	exponent, _ := strconv.Atoi(m[5]) // it saturates
-	limit, binary := maxText, m[4] == "p" || m[4] == "P"
+	sign, whole, fraction, marker, exponentText := m[1], m[2], m[3], m[4], m[5]
+	if whole+fraction == "" {
+		return text, nil
+	}
+	exponent, _ := strconv.Atoi(exponentText) // it saturates
+	limit, binary := maxText, marker == "p" || marker == "P"
 	if binary {
 		limit = 64 // no encoder writes this form
 	}
-	digits := strings.TrimLeft(m[2]+m[3], "0")
-	point := len(digits) - len(m[3]) + exponent
-	switch digits = strings.TrimRight(digits, "0"); {
+	digits := strings.TrimLeft(whole+fraction, "0")
+	point := len(digits) - len(fraction) + exponent
+	digits = strings.TrimRight(digits, "0")
+	switch {
 	case exponent > limit || exponent < -limit:
 		return "", errSize
 	case binary:
@@ -91,11 +100,11 @@ func withoutExponent(text string) (string, error) {
 	case max(point, len(digits))-min(point, 0)+3 > maxText:
 		return "", errSize
 	case point <= 0:
-		return m[1] + "0." + strings.Repeat("0", -point) + digits, nil
+		return sign + "0." + strings.Repeat("0", -point) + digits, nil
 	case point >= len(digits):
-		return m[1] + digits + strings.Repeat("0", point-len(digits)), nil
+		return sign + digits + strings.Repeat("0", point-len(digits)), nil
 	}
-	return m[1] + digits[:point] + "." + digits[point:], nil
+	return sign + digits[:point] + "." + digits[point:], nil
 }
 
 // scan reports whether text is plain notation with no spare zeros or signs, and
@@ -104,7 +113,8 @@ func scan(text string) (plain bool, fraction int) {
 	digits := strings.TrimPrefix(text, "-")
 	point := -1
 	for i := range len(digits) {
-		if c := digits[i]; c == '.' && point < 0 {
+		c := digits[i]
+		if c == '.' && point < 0 {
 			point = i
 		} else if c < '0' || c > '9' {
 			return false, 0
@@ -114,7 +124,9 @@ func scan(text string) (plain bool, fraction int) {
 		return digits != "" && (digits[0] != '0' || len(digits) == 1), 0
 	}
 	fraction = len(digits) - point - 1
-	return point > 0 && (digits[0] != '0' || point == 1) && fraction > 0 && digits[len(digits)-1] != '0', fraction
+	plainWhole := point == 1 || point > 1 && digits[0] != '0'
+	plainFraction := fraction > 0 && digits[len(digits)-1] != '0'
+	return plainWhole && plainFraction, fraction
 }
 
 func smallInt(text string) (int64, bool) {

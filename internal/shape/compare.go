@@ -42,12 +42,15 @@ func (s *Shape) Is(ty cty.Type) bool {
 			return false
 		}
 		attrs := ty.AttributeTypes()
+		if len(attrs) != len(s.Names) {
+			return false
+		}
 		for i, name := range s.Names {
 			if !s.Fields[i].Is(attrs[name]) {
 				return false
 			}
 		}
-		return len(attrs) == len(s.Names)
+		return true
 	}
 	return ty == s.Type()
 }
@@ -104,7 +107,7 @@ func (s *Shape) WrongLength(n int) error {
 var errMixed = fmt.Errorf("%w: elements differ in type", paths.ErrType)
 
 // A Resolver works out the shape of a container value from its declared shape
-// and its children. It does nothing unless the declared shape is open.
+// and its children. It does nothing unless the declared shape has a dynamic part.
 type Resolver struct {
 	Declared *Shape
 	elem     *Shape
@@ -123,6 +126,7 @@ func (r *Resolver) Add(i int, child *Shape, known bool) error {
 		}
 		r.fields[i] = child
 	case !known && child.HasDynamic && child.Equal(s.Elem):
+		// It is null or unknown, and has only the type that was declared for it.
 	case r.elem == nil:
 		r.elem = child
 	case !r.elem.Equal(child):

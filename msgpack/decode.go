@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -47,9 +49,7 @@ func (d *decoder) value(slot int, s *shape.Shape, depth int) (*shape.Shape, erro
 	case class == wire.Array && kind.IsSequence(), class == wire.Map && kind == shape.Map:
 		return d.collection(slot, s, int(arg), depth+1)
 	case class.IsNumber() && kind == shape.Number:
-		n, err := wire.Number(d.data, class, arg, next)
-		d.tree.Number(slot, n)
-		return s, err
+		return s, d.number(slot, class, arg)
 	case class == wire.Extension:
 		d.tree.Unknown(slot, wire.PayloadStart(d.data, arg, next), next)
 	case class == wire.Broken:
@@ -62,6 +62,55 @@ func (d *decoder) value(slot int, s *shape.Shape, depth int) (*shape.Shape, erro
 		return d.dynamic(slot, depth)
 	}
 	return s, nil
+}
+
+// number fills a slot with the token that ends at d.pos.
+func (d *decoder) number(slot int, class wire.Class, arg uint64) error {
+	n, err := wire.Number(d.data, class, arg, d.pos)
+	if err != nil {
+		return err
+	}
+	// A configured 0.1 travels as text, which the tree can refer to where it lies.
+	if class == wire.Text && n.Form == number.Decimal {
+		start := d.pos - int(arg)
+		if n.Text == d.data[start:d.pos] {
+			d.tree.DecimalSpan(slot, start, d.pos)
+			return nil
+		}
+	}
+	d.tree.Number(slot, n)
+	return nil
+}
+
+// short is value for the commonest tokens, which have no length or one within their
+// first byte. It reports whether it met one. It leaves alone a value whose declared
+// shape is not its final one, so the caller has no shape to resolve.
+func (d *decoder) short(slot int, kind shape.Kind) bool {
+	pos := d.pos
+	if pos >= len(d.data) {
+		return false
+	}
+	code := d.data[pos]
+	pos++
+	switch {
+	case kind == shape.String && msgpcode.IsFixedString(code):
+		start := pos
+		pos += int(code & msgpcode.FixedStrMask)
+		if pos > len(d.data) {
+			return false
+		}
+		d.tree.Span(slot, start, pos)
+	case code == msgpcode.Nil && kind.IsPrimitive():
+		d.tree.Null(slot)
+	case kind == shape.Number && code <= msgpcode.PosFixedNumHigh:
+		d.tree.Bits(slot, number.Int, uint64(code))
+	case kind == shape.Bool && (code == msgpcode.False || code == msgpcode.True):
+		d.tree.Bits(slot, number.Int, uint64(code-msgpcode.False))
+	default:
+		return false
+	}
+	d.pos = pos
+	return true
 }
 
 // text reads a string, which then lies between start and d.pos.
@@ -106,6 +155,9 @@ func (d *decoder) object(slot int, s *shape.Shape, n, depth int) (*shape.Shape, 
 		if d.tree.IsSet(first + i) {
 			return nil, paths.At(tree.ErrRepeated, s.Step(i))
 		}
+		if d.short(first+i, s.Fields[i].Kind) {
+			continue
+		}
 		child, err := d.value(first+i, s.Fields[i], depth)
 		if err == nil && s.HasDynamic {
 			err = resolver.Add(i, child, true)
@@ -149,12 +201,14 @@ func (d *decoder) collection(slot int, s *shape.Shape, n, depth int) (*shape.Sha
 	resolver := shape.Resolver{Declared: s}
 	for i := range n {
 		if s.Kind == shape.Map {
-			start, err := d.text(errKey)
-			if err != nil {
+			if err := d.key(at); err != nil {
 				return nil, err
 			}
-			d.tree.Span(at, start, d.pos)
 			at++
+		}
+		if d.short(at, s.Child(i).Kind) {
+			at++
+			continue
 		}
 		child, err := d.value(at, s.Child(i), depth)
 		if err == nil && s.HasDynamic {
@@ -170,6 +224,18 @@ func (d *decoder) collection(slot int, s *shape.Shape, n, depth int) (*shape.Sha
 	}
 	s = resolver.Shape()
 	return s, d.tree.Close(slot, s)
+}
+
+// key fills a slot with the key of a map's entry.
+func (d *decoder) key(slot int) error {
+	if d.pos < len(d.data) && msgpcode.IsFixedString(d.data[d.pos]) && d.short(slot, shape.String) {
+		return nil
+	}
+	start, err := d.text(errKey)
+	if err == nil {
+		d.tree.Span(slot, start, d.pos)
+	}
+	return err
 }
 
 func (d *decoder) dynamic(slot, depth int) (*shape.Shape, error) {

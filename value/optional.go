@@ -11,7 +11,7 @@ import (
 // An Optional is null, unknown, or a T. The zero Optional is null. Optionals
 // compare with == when T does.
 type Optional[T any] struct {
-	// Package convert relies on the order of these fields.
+	// Package internal/bind relies on the order of these fields.
 	value T // the zero T unless state is Known
 	state tree.State
 }

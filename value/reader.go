@@ -30,7 +30,7 @@ type origin struct {
 // Read calls f with a Reader of v, and returns all the problems of its reads,
 // joined. An unavailable v is an error even if f reads nothing.
 func (v Value) Read(f func(r *Reader)) error {
-	root := &struct {
+	root := &struct { // one allocation for both
 		Reader
 		origin
 	}{}
@@ -49,10 +49,11 @@ func (r *Reader) Format(f fmt.State, verb rune) { Value(r.source()).Format(f, ve
 
 // Fail reports err at path, as a failed read would. It does nothing if err is nil.
 func (r *Reader) Fail(path string, err error) {
-	if r == nil || r.from == nil {
+	if !r.isFromRead() {
 		return
 	}
 	for _, leaf := range paths.Leaves(err) {
+		// Climb to the root, and put the path of each block before the error's.
 		at, e := r, r.value.Locate(path, leaf)
 		for ; at.from.parent != nil; at = at.from.parent {
 			if at.index >= 0 {
@@ -104,7 +105,8 @@ func (r *Reader) Value(path string) Value {
 func (r *Reader) Block(path string) (*Reader, bool) {
 	blocks, err := r.open(path, openBlocks)
 	s := blocks.Shape()
-	if err == nil && s.Kind != shape.Object && blocks.Len() > 1 {
+	isCollection := s.Kind != shape.Object
+	if err == nil && isCollection && blocks.Len() > 1 {
 		err = fmt.Errorf("%w: want at most one block, have %d", ErrType, blocks.Len())
 	}
 	r.Fail(path, err)
@@ -112,14 +114,14 @@ func (r *Reader) Block(path string) (*Reader, bool) {
 	switch {
 	case err == ErrUnknown:
 		block.value = tree.UnknownOf(blockShape(s))
-	case err != nil || blocks.Len() == 0 && s.Kind != shape.Object:
+	case err != nil || isCollection && blocks.Len() == 0:
 		block.value = tree.NullOf(blockShape(s))
-	case s.Kind == shape.Object:
+	case !isCollection:
 		block.value = blocks
 	default:
 		block.value, block.index = blocks.Child(0), 0
 	}
-	if r == nil || r.from == nil {
+	if !r.isFromRead() {
 		block.from = nil
 	}
 	return block, block.value.State() == tree.Known
@@ -134,13 +136,13 @@ func (r *Reader) Blocks(path string) iter.Seq[*Reader] {
 	return func(yield func(*Reader) bool) {
 		if blocks.Kind() == shape.Object {
 			if blocks.State() == tree.Known {
-				yield(&Reader{blocks, from, -1})
+				yield(&Reader{value: blocks, from: from, index: -1})
 			}
 			return
 		}
 		readers := make([]Reader, blocks.Len())
 		for i := range readers {
-			readers[i] = Reader{blocks.Child(i), from, i}
+			readers[i] = Reader{value: blocks.Child(i), from: from, index: i}
 			if !yield(&readers[i]) {
 				return
 			}
@@ -151,11 +153,14 @@ func (r *Reader) Blocks(path string) iter.Seq[*Reader] {
 // Key returns the label of a block that [Reader.Blocks] or [Reader.Block] gave from a
 // map of blocks. For any other Reader it returns "".
 func (r *Reader) Key() string {
-	if r == nil || r.from == nil || r.index < 0 || !r.from.blocks.Kind().IsMapping() {
+	if !r.isFromRead() || r.index < 0 || !r.from.blocks.Kind().IsMapping() {
 		return ""
 	}
 	return r.from.blocks.Key(r.index)
 }
+
+// isFromRead is false for a nil or zero Reader, which has nobody to report to.
+func (r *Reader) isFromRead() bool { return r != nil && r.from != nil }
 
 func (r *Reader) source() tree.Value {
 	if r == nil {
@@ -173,7 +178,8 @@ func (r *Reader) open(path string, open func(tree.Value) (tree.Value, error)) (t
 }
 
 func openBlocks(v tree.Value) (tree.Value, error) {
-	if elem := v.Shape().Elem; elem != nil && !elem.Kind.IsMapping() && elem.Kind != shape.Dynamic {
+	elem := v.Shape().Elem
+	if elem != nil && !elem.Kind.IsMapping() && elem.Kind != shape.Dynamic {
 		return tree.Value{}, fmt.Errorf("%w: want blocks, have a %s of %s", ErrType, v.Kind(), elem.Kind)
 	}
 	return open(v, shape.Kind.IsContainer, "blocks")

@@ -37,7 +37,7 @@ import (
 
 // A Value is a small, immutable view of a Terraform value. The zero Value is
 // unavailable: reading it is [ErrUnavailable]. Compare Values with
-// [Value.Equal]; == does not compile.
+// [Value.Equal]; == does not compile. It has no exported fields.
 type Value tree.Value
 
 // FromCty returns a view of v, without copying it. For cty.NilVal it returns the
@@ -80,15 +80,23 @@ func (v Value) At(path string) (Value, error) {
 
 // Len returns the number of elements or attributes, which is 0 for null.
 func (v Value) Len() (int, error) {
-	// The count step spares a set the sorting that cty does before iteration.
-	if t := tree.Value(v); !t.IsFlat() {
-		if s, err := t.Scalar(""); err == nil && s.State == tree.Known && s.Kind.IsContainer() && s.Kind != shape.Object {
-			n, err := Get[int](v, "#")
-			return n.OrZero(), err
-		}
+	t := tree.Value(v)
+	if isLazyCollection(t) {
+		// The count step spares a set the sorting that cty does before iteration.
+		n, err := Get[int](v, "#")
+		return n.OrZero(), err
 	}
-	c, err := open(tree.Value(v), shape.Kind.IsContainer, "a collection")
+	c, err := open(t, shape.Kind.IsContainer, "a collection")
 	return c.Len(), atRoot(err)
+}
+
+// isLazyCollection reports whether v is a known list, set, map or tuple that is not laid out.
+func isLazyCollection(v tree.Value) bool {
+	if v.IsFlat() {
+		return false
+	}
+	s, err := v.Scalar("")
+	return err == nil && s.State == tree.Known && s.Kind.IsContainer() && s.Kind != shape.Object
 }
 
 // Elements ranges over a list, tuple or set; a set has no promised order. Null
@@ -151,7 +159,8 @@ func open(v tree.Value, accepts func(shape.Kind) bool, want string) (tree.Value,
 	if err := v.Err(); err != nil {
 		return tree.Value{}, err
 	}
-	if kind := v.Kind(); kind != shape.Dynamic && !accepts(kind) {
+	kind := v.Kind()
+	if kind != shape.Dynamic && !accepts(kind) {
 		return tree.Value{}, fmt.Errorf("%w: want %s, have %s", ErrType, want, kind)
 	}
 	if v.State() == tree.Unknown {
@@ -160,6 +169,7 @@ func open(v tree.Value, accepts func(shape.Kind) bool, want string) (tree.Value,
 	return v, nil
 }
 
+// atRoot makes an Error, with the empty path, of any error but nil.
 func atRoot(err error) error {
 	if err == nil {
 		return nil

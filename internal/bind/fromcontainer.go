@@ -163,17 +163,23 @@ type entry struct {
 // sortedEntries returns the entries of a Go map in key order, so that errors come in
 // the same order each time. It reports whether all keys are strings.
 func sortedEntries(src reflect.Value) ([]entry, bool) {
-	entries := make([]entry, 0, src.Len())
-	for iter := src.MapRange(); iter.Next(); {
-		key := iter.Key()
-		if key.Kind() == reflect.Interface {
-			key = key.Elem()
+	// The iterator's Key and Value would allocate for each entry.
+	t, n := src.Type(), src.Len()
+	key, values := reflect.New(t.Key()).Elem(), reflect.MakeSlice(reflect.SliceOf(t.Elem()), n, n)
+	entries := make([]entry, 0, n)
+	for iter := src.MapRange(); len(entries) < n && iter.Next(); {
+		key.SetIterKey(iter)
+		text := key
+		if text.Kind() == reflect.Interface {
+			text = text.Elem()
 		}
-		key = reflect.Indirect(key)
-		if key.Kind() != reflect.String {
+		text = reflect.Indirect(text)
+		if text.Kind() != reflect.String {
 			return nil, false
 		}
-		entries = append(entries, entry{key.String(), iter.Value()})
+		value := values.Index(len(entries))
+		value.SetIterValue(iter)
+		entries = append(entries, entry{text.String(), value})
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
 	return entries, true

@@ -95,7 +95,23 @@ var numberOps = map[reflect.Type]op{
 // A lister is the SDK's *schema.Set, which this package must not import.
 type lister interface{ List() []any }
 
-func (m mode) planFor(t reflect.Type, s *shape.Shape) *plan { return m.plan(t, s, 0) }
+// commonPlans are for what a []any or a map[string]any mostly holds. Each element needs
+// a plan of its own, and looking one up costs more than running it.
+var commonPlans = []*plan{
+	{op: opScalar, primitive: true, goType: reflect.TypeFor[string](), shape: shape.Leaf(shape.String)},
+	{op: opScalar, primitive: true, goType: reflect.TypeFor[bool](), shape: shape.Leaf(shape.Bool)},
+	{op: opScalar, primitive: true, goType: reflect.TypeFor[int](), shape: shape.Leaf(shape.Number)},
+	{op: opScalar, primitive: true, goType: reflect.TypeFor[float64](), shape: shape.Leaf(shape.Number)},
+}
+
+func (m mode) planFor(t reflect.Type, s *shape.Shape) *plan {
+	for _, p := range commonPlans {
+		if p.shape == s && p.goType == t {
+			return p
+		}
+	}
+	return m.plan(t, s, 0)
+}
 
 func (m mode) plan(t reflect.Type, s *shape.Shape, depth int) *plan {
 	key := planKey{t, m}

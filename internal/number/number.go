@@ -82,8 +82,12 @@ func (n Number) Canonical() (Number, error) {
 	if n.Form != Big {
 		return n, nil
 	}
-	if f, acc := n.Big.Float64(); acc == big.Exact {
-		return FromFloat(f)
+	nearest, accuracy := n.Big.Float64()
+	if accuracy == big.Exact {
+		return FromFloat(nearest)
+	}
+	if short, ok := n.shortDecimal(nearest); ok {
+		return short, nil
 	}
 	if err := CheckSize(n.Big); err != nil {
 		return Number{}, err
@@ -97,6 +101,16 @@ func (n Number) Canonical() (Number, error) {
 		return Number{}, errSize
 	}
 	return Number{Form: Decimal, Text: text}, nil
+}
+
+// shortDecimal finds the text of a fraction that was parsed from a few digits, as 0.1 in
+// a configuration is. math/big takes thirty times as long to work it out as to check it.
+func (n Number) shortDecimal(nearest float64) (Number, bool) {
+	if n.Big.Prec() != Precision || n.Big.IsInt() || nearest == 0 {
+		return Number{}, false
+	}
+	guess := Number{Form: Decimal, Text: strconv.FormatFloat(nearest, 'f', -1, 64)}
+	return guess, guess.BigFloat().Cmp(n.Big) == 0
 }
 
 // IsWhole reports whether n is an integer.

@@ -59,10 +59,16 @@ func Format(steps ...Step) string {
 	return b.String()
 }
 
+// isBare reports whether name can be written without quotes.
 func isBare(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' && r != '-'
-	})
+	for _, c := range []byte(name) {
+		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		isDigit := '0' <= c && c <= '9'
+		if !isLetter && !isDigit && c != '_' && c != '-' {
+			return false
+		}
+	}
+	return name != ""
 }
 
 func toCty(steps []Step) cty.Path {

@@ -112,6 +112,11 @@ func (b *Builder) Number(at int, n number.Number) {
 	b.tree.nodes[at].form = number.Decimal
 }
 
+// DecimalSpan fills a slot with the number whose canonical decimal text is text[start:end].
+func (b *Builder) DecimalSpan(at, start, end int) {
+	b.tree.nodes[at] = node{tag: textTag, form: number.Decimal, x: uint64(start), n: uint32(end - start)}
+}
+
 // Scalar fills a slot with a primitive, a null or a plain unknown.
 func (b *Builder) Scalar(at int, s Scalar) error {
 	switch {

@@ -3,6 +3,7 @@ package tree
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -47,8 +48,7 @@ func Remark(v cty.Value, marks cty.ValueMarks) cty.Value {
 	return v.WithMarks(marks)
 }
 
-// CtyNumber returns a canonical number as a cty value.
-func CtyNumber(n number.Number) cty.Value {
+func ctyNumber(n number.Number) cty.Value {
 	if n.Form == number.Int && n.Bits < uint64(len(smallInts)) {
 		return smallInts[n.Bits]
 	}
@@ -66,7 +66,12 @@ var smallInts = func() (ints [256]cty.Value) {
 // A ctyMaker reuses its buffers, since cty's constructors copy what they get.
 type ctyMaker struct {
 	stack []cty.Value
-	attrs [32]map[string]cty.Value // by size
+	maps  [32]spareMap // by size
+}
+
+type spareMap struct {
+	names  []string // its keys
+	byName map[string]cty.Value
 }
 
 var ctyMakers = sync.Pool{New: func() any { return new(ctyMaker) }}
@@ -94,7 +99,7 @@ func (c *ctyMaker) value(v Value) (cty.Value, error) {
 	case shape.String:
 		return cty.StringVal(v.Text()), nil
 	case shape.Number:
-		return CtyNumber(v.Number()), nil
+		return ctyNumber(v.Number()), nil
 	}
 	base := len(c.stack)
 	for i := range v.Len() {
@@ -137,20 +142,51 @@ func (c *ctyMaker) container(kind shape.Kind, ty cty.Type, keys []string, childr
 	case kind == shape.List:
 		return cty.ListVal(children), nil
 	case kind == shape.Set:
+		if set, ok := setOfSimpleBlocks(children); ok {
+			return set, nil
+		}
 		return cty.SetVal(children), nil
 	}
 	return cty.MapVal(c.byName(keys, children)), nil
 }
 
+// setOfSimpleBlocks is cty.SetVal without its search of each element for marks, which is
+// a quarter of its time. Hashing a known object of primitives meets every mark too, and
+// then cty panics, so that ok is false.
+func setOfSimpleBlocks(blocks []cty.Value) (_ cty.Value, ok bool) {
+	ty := blocks[0].Type()
+	if !ty.IsObjectType() {
+		return cty.NilVal, false
+	}
+	for _, attr := range ty.AttributeTypes() {
+		if !attr.IsPrimitiveType() {
+			return cty.NilVal, false
+		}
+	}
+	defer func() { _ = recover() }()
+	set := cty.NewValueSet(ty)
+	for _, block := range blocks {
+		if !block.IsKnown() {
+			return cty.NilVal, false
+		}
+		set.Add(block)
+	}
+	return cty.SetValFromValueSet(set), true
+}
+
 func (c *ctyMaker) byName(names []string, children []cty.Value) map[string]cty.Value {
 	// Clearing a map, and ranging over it, cost what it once held.
-	attrs := &c.attrs[bits.Len(uint(len(names))/8)]
-	if *attrs == nil {
-		*attrs = make(map[string]cty.Value, len(names))
+	spare := &c.maps[bits.Len(uint(len(names))/8)]
+	if spare.byName == nil {
+		spare.byName = make(map[string]cty.Value, len(names))
 	}
-	clear(*attrs)
+	// The blocks of a list all have the same names, and to replace is cheaper than to add.
+	if !slices.Equal(spare.names, names) {
+		clear(spare.byName)
+		spare.names = append(spare.names[:0], names...)
+	}
 	for i, name := range names {
-		(*attrs)[name] = children[i]
+		spare.byName[name] = children[i]
 	}
-	return *attrs
+	return spare.byName
 }

@@ -38,12 +38,17 @@ type ValueReader[V CtyValue[V, T], T shape.CtyType[T]] struct {
 	Int    func(int64) V
 	Unmark func(V) (V, cty.ValueMarks)
 
+	// Each calls ForEachElement, whose callback has a type of its own in each cty. It may
+	// be nil, but then a map is copied and sorted once more.
+	Each func(container V, f func(key, elem V) (stop bool))
+
 	indexes [32]atomic.Pointer[V] // the keys of the first list elements
 }
 
 // Zclconf reads the values of github.com/zclconf/go-cty.
 var Zclconf = &ValueReader[cty.Value, cty.Type]{
 	Types: shape.Zclconf, True: cty.True, String: cty.StringVal, Int: cty.NumberIntVal, Unmark: cty.Value.Unmark,
+	Each: func(v cty.Value, f func(key, elem cty.Value) bool) { v.ForEachElement(f) },
 }
 
 // View returns a lazy view of v, which is unavailable if v is the zero value.
@@ -179,24 +184,45 @@ func (r *ValueReader[V, T]) scalarOf(v V, kind shape.Kind) Scalar {
 
 // parts returns the children of a known container, and the keys of a map.
 func (r *ValueReader[V, T]) parts(v V, s *shape.Shape) (keys []string, children []V) {
-	switch s.Kind {
-	case shape.Object:
+	if s.Kind == shape.Map {
+		return r.entries(v)
+	}
+	if s.Kind == shape.Object {
 		children = make([]V, len(s.Names))
 		for i, name := range s.Names {
 			children[i] = v.GetAttr(name)
 		}
-	case shape.Map:
-		byKey := v.AsValueMap()
-		keys = slices.AppendSeq(make([]string, 0, len(byKey)), maps.Keys(byKey))
-		slices.Sort(keys)
-		children = make([]V, len(keys))
-		for i, key := range keys {
-			children[i] = byKey[key]
-		}
-	default:
-		children = v.AsValueSlice()
+		return nil, children
 	}
-	return keys, children
+	if s.Kind == shape.Set || v.LengthInt() > len(r.indexes) {
+		return nil, v.AsValueSlice()
+	}
+	// AsValueSlice would allocate a number for each index.
+	children = make([]V, v.LengthInt())
+	for i := range children {
+		children[i] = v.Index(r.index(i))
+	}
+	return nil, children
+}
+
+// entries returns the keys and the elements of a known map, in key order.
+func (r *ValueReader[V, T]) entries(v V) ([]string, []V) {
+	n := v.LengthInt()
+	keys, elems := make([]string, 0, n), make([]V, 0, n)
+	if r.Each != nil {
+		r.Each(v, func(key, elem V) bool {
+			keys, elems = append(keys, key.AsString()), append(elems, elem)
+			return false
+		})
+		return keys, elems
+	}
+	byKey := v.AsValueMap()
+	keys = slices.AppendSeq(keys, maps.Keys(byKey))
+	slices.Sort(keys)
+	for _, key := range keys {
+		elems = append(elems, byKey[key])
+	}
+	return keys, elems
 }
 
 // translate rebuilds v, of shape s, in zclconf's cty.

@@ -3,6 +3,7 @@ package bench
 //lint:file-ignore SA1019 these are the calls with which providers read and write the wire
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
@@ -48,10 +49,12 @@ func (m message) byTftypes() tftypes.Value  { return must(tftypes.ValueFromMsgPa
 func (m message) same(v value.Value) bool   { return v.Equal(m.byOurs()) }
 func (m message) sameWire(wire []byte) bool { return m.same(must(m.codec.Decode(wire))) }
 
-// eachInput passes the workloads and the corpus with the target, and the rest without.
-func eachInput(target float64, f func(input string, target float64, messages []message)) {
+// targets are the least ratios for each kind of input.
+type targets struct{ small, large, corpus, others float64 }
+
+func eachInput(want targets, f func(input string, target float64, messages []message)) {
 	for _, w := range workloads {
-		f(w.name, target, []message{newMessage(must(w.value().Cty()), w.schema().ImpliedType())})
+		f(w.name, w.pick(want.small, want.large), []message{newMessage(must(w.value().Cty()), w.schema().ImpliedType())})
 	}
 	var corpus []message
 	for _, e := range fixture.Corpus() {
@@ -60,13 +63,13 @@ func eachInput(target float64, f func(input string, target float64, messages []m
 		}
 	}
 	if corpus != nil {
-		f("corpus", target, corpus)
+		f("corpus", want.corpus, corpus)
 	}
 	values := untuned(1000)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		f(name, noTarget, []message{newMessage(values[name], values[name].Type())})
+		f(name, want.others, []message{newMessage(values[name], values[name].Type())})
 	}
-	f("dynamic", noTarget, []message{newMessage(must(small.value().Cty()), cty.DynamicPseudoType)})
+	f("dynamic", want.others, []message{newMessage(must(small.value().Cty()), cty.DynamicPseudoType)})
 }
 
 // over is a side that works through messages, and whose answer is whether each
@@ -92,7 +95,7 @@ func over[T any](name string, messages []message, work func(i int, m message) T,
 func rightCty(m message, v cty.Value) bool { return m.same(value.FromCty(v)) }
 
 func BenchmarkDecode(b *testing.B) {
-	eachInput(10, func(input string, target float64, ms []message) {
+	eachInput(targets{small: 15, large: 20, corpus: 10, others: 10}, func(input string, target float64, ms []message) {
 		compare(b, input, target,
 			over(ours, ms, func(_ int, m message) value.Value { return m.byOurs() }, message.same),
 			over("cty", ms, func(_ int, m message) cty.Value { return m.byCty() }, rightCty),
@@ -110,7 +113,7 @@ func encoder[V any](name string, ms []message, decode func(message) V, encode fu
 }
 
 func BenchmarkEncode(b *testing.B) {
-	eachInput(10, func(input string, target float64, ms []message) {
+	eachInput(targets{small: 10, large: 10, corpus: 10}, func(input string, target float64, ms []message) {
 		compare(b, input, target,
 			encoder(ours, ms, message.byOurs, func(m message, v value.Value) ([]byte, error) { return m.codec.Encode(v) }),
 			encoder("cty", ms, message.byCty, func(m message, v cty.Value) ([]byte, error) { return ctymsgpack.Marshal(v, m.ty) }),
@@ -120,7 +123,7 @@ func BenchmarkEncode(b *testing.B) {
 }
 
 func BenchmarkDecodeThenCty(b *testing.B) {
-	eachInput(1.3, func(input string, target float64, ms []message) {
+	eachInput(targets{small: 1.3, large: 1.3, corpus: 1.3}, func(input string, target float64, ms []message) {
 		if input == largeSet.name {
 			target = 1
 		}
@@ -167,5 +170,29 @@ func BenchmarkStructToWire(b *testing.B) {
 		compare(b, w.name, noTarget,
 			over(ours, ms, func(int, message) []byte { return must(m.codec.Encode(must(convert.From(e, m.ty)))) }, message.sameWire),
 			over("gocty", ms, func(int, message) []byte { return must(ctymsgpack.Marshal(must(gocty.ToCtyValue(e, m.ty)), m.ty)) }, message.sameWire))
+	}
+}
+
+// compareCollection times both ways between x and the wire.
+func compareCollection[T any](b *testing.B, input string, x T, ty cty.Type) {
+	m := newMessage(must(gocty.ToCtyValue(x, ty)), ty)
+	compare(b, input+"-in", noTarget,
+		timed(ours, func() T { return must(convert.To[T](m.byOurs())) }),
+		timed("gocty", func() (out T) { must(0, gocty.FromCtyValue(m.byCty(), &out)); return out }))
+	ms := []message{m}
+	compare(b, input+"-out", noTarget,
+		over(ours, ms, func(int, message) []byte { return must(m.codec.Encode(must(convert.From(x, ty)))) }, message.sameWire),
+		over("gocty", ms, func(int, message) []byte { return must(ctymsgpack.Marshal(must(gocty.ToCtyValue(x, ty)), ty)) }, message.sameWire))
+}
+
+func BenchmarkCollections(b *testing.B) {
+	for _, n := range []int{4, 1000} {
+		tags, zones := make(map[string]string, n), make([]string, n)
+		for i := range zones {
+			zones[i] = fmt.Sprint("zone-", i)
+			tags[fmt.Sprint("key-", i)] = zones[i]
+		}
+		compareCollection(b, fmt.Sprint("map-", n), tags, cty.Map(cty.String))
+		compareCollection(b, fmt.Sprint("list-", n), zones, cty.List(cty.String))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -47,22 +48,34 @@ func CoerceValue(s *types.Schema, v cty.Value) (cty.Value, error) {
 // A body is a schema in the form that is quickest to walk: a slice of its members, which
 // Members would copy one by one, beside their shapes.
 type body struct {
-	members []types.Member
-	shape   *shape.Shape
+	members  []types.Member
+	shape    *shape.Shape
+	asBlocks func() bool // allowsAttributesAsBlocks, worked out on first use
 }
 
 type bodyKey struct{ schema *types.Schema }
 
+// All empty schemas may share one shape, so that shape must not keep them.
+var emptyBody = newBody(nil)
+
 func bodyOf(s *types.Schema) *body {
 	object := shape.Of(s.ImpliedType())
 	if len(object.Names) == 0 {
-		return &body{shape: object} // all empty schemas may share it, so it must not keep them
+		return emptyBody
 	}
 	kept, ok := object.Plans.Load(bodyKey{s})
 	if !ok {
-		kept, _ = object.Plans.LoadOrStore(bodyKey{s}, &body{slices.Collect(s.Members()), object})
+		kept, _ = object.Plans.LoadOrStore(bodyKey{s}, newBody(s))
 	}
 	return kept.(*body)
+}
+
+func newBody(s *types.Schema) *body {
+	return &body{
+		members:  slices.Collect(s.Members()),
+		shape:    shape.Of(s.ImpliedType()),
+		asBlocks: sync.OnceValue(func() bool { return allowsAttributesAsBlocks(s, make(map[*types.Schema]bool)) }),
+	}
 }
 
 func (b *body) coerce(v cty.Value) (_ cty.Value, errs paths.Errors) {

@@ -16,34 +16,27 @@ import (
 	"github.com/tfvalue/tfvalue/types"
 )
 
-type (
-	attributes = map[string]*types.Attribute
-	blocks     = map[string]*types.NestedBlock
-	attrs      = map[string]cty.Value
-	elems      = []cty.Value
-)
-
 var (
-	body    = types.Block{Attributes: attributes{"n": {Type: cty.Number, Optional: true}}}
-	dynamic = types.Block{Attributes: attributes{"n": {Type: cty.DynamicPseudoType, Optional: true}}}
-	one     = cty.ObjectVal(attrs{"n": cty.NumberIntVal(1)})
+	body    = types.Block{Attributes: map[string]*types.Attribute{"n": {Type: cty.Number, Optional: true}}}
+	dynamic = types.Block{Attributes: map[string]*types.Attribute{"n": {Type: cty.DynamicPseudoType, Optional: true}}}
+	one     = cty.ObjectVal(map[string]cty.Value{"n": cty.NumberIntVal(1)})
 	nType   = one.Type()
 )
 
 var schema = fixture.Must(types.Compile(&types.Block{
-	Attributes: attributes{"ports": {Type: cty.List(cty.Number), Optional: true}, "text": {Type: cty.String, Optional: true}},
-	BlockTypes: blocks{
+	Attributes: map[string]*types.Attribute{"ports": {Type: cty.List(cty.Number), Optional: true}, "text": {Type: cty.String, Optional: true}},
+	BlockTypes: map[string]*types.NestedBlock{
 		"a": {Block: body, Nesting: types.NestingList, MaxItems: 2}, "b": {Block: body, Nesting: types.NestingList},
 		"set": {Block: body, Nesting: types.NestingSet}, "map": {Block: body, Nesting: types.NestingMap},
 		"single": {Block: body, Nesting: types.NestingSingle}, "group": {Block: body, Nesting: types.NestingGroup},
 		"mixed": {Block: dynamic, Nesting: types.NestingList}, "named": {Block: dynamic, Nesting: types.NestingMap},
 		"thingies": {Nesting: types.NestingList, ConfigMode: types.ConfigModeAttr, MinItems: 1, Block: types.Block{
-			Attributes: body.Attributes, BlockTypes: blocks{"inner": {Block: body, Nesting: types.NestingSet}},
+			Attributes: body.Attributes, BlockTypes: map[string]*types.NestedBlock{"inner": {Block: body, Nesting: types.NestingSet}},
 		}},
 	},
 }))
 
-var ctx = &hcl.EvalContext{Variables: attrs{"unknown": cty.DynamicVal, "secret": cty.ListVal(elems{cty.NumberIntVal(1)}).Mark("m")}}
+var ctx = &hcl.EvalContext{Variables: map[string]cty.Value{"unknown": cty.DynamicVal, "secret": cty.ListVal([]cty.Value{cty.NumberIntVal(1)}).Mark("m")}}
 
 func eval(source string) cty.Value {
 	expr, _ := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
@@ -59,17 +52,22 @@ func TestIntendedDifferences(t *testing.T) {
 	}{
 		{"blocks of differing types are a tuple, not a panic", "mixed", eval(`[{n=1}, {n="x"}]`), eval(`[{n=1}, {n="x"}]`)},
 		{"nor is an absent dynamic attribute a panic", "mixed", eval(`[{n=1}, {}]`), eval(`[{n=1}, {n=null}]`)},
-		{"a map block conforms to the implied type", "map", eval(`{k={n="1"}}`), cty.MapVal(attrs{"k": one})},
-		{"a set with unknowns has no definite length", "b", cty.SetVal(elems{one, cty.UnknownVal(nType)}), cty.UnknownVal(cty.List(nType))},
-		{"a marked collection is still one", "b", eval(`[{n="1"}]`).Mark("m"), cty.ListVal(elems{one}).Mark("m")},
-		{"a set lifts the mark of a leaf", "set", eval(`[{n=secret[0]}]`), cty.SetVal(elems{one}).Mark("m")},
+		{"a map block conforms to the implied type", "map", eval(`{k={n="1"}}`), cty.MapVal(map[string]cty.Value{"k": one})},
+		{"a set with unknowns has no definite length", "b", cty.SetVal([]cty.Value{one, cty.UnknownVal(nType)}), cty.UnknownVal(cty.List(nType))},
+		{"a marked collection is still one", "b", eval(`[{n="1"}]`).Mark("m"), cty.ListVal([]cty.Value{one}).Mark("m")},
+		{"a set lifts the mark of a leaf", "set", eval(`[{n=secret[0]}]`), cty.SetVal([]cty.Value{one}).Mark("m")},
 		{"a null block keeps its marks", "single", cty.NullVal(cty.DynamicPseudoType).Mark("m"), cty.NullVal(nType).Mark("m")},
 		{"an unknown block keeps its marks", "b", cty.DynamicVal.Mark("m"), cty.UnknownVal(cty.List(nType)).Mark("m")},
-		{"an unknown list has the declared element type", "ports", cty.SetVal(elems{cty.StringVal("1"), cty.UnknownVal(cty.String)}), cty.UnknownVal(cty.List(cty.Number))},
+		{"an unknown list has the declared element type", "ports", cty.SetVal([]cty.Value{cty.StringVal("1"), cty.UnknownVal(cty.String)}), cty.UnknownVal(cty.List(cty.Number))},
 	} {
-		got, err := coerce.CoerceValue(schema, cty.ObjectVal(attrs{c.name: c.in, "thingies": cty.EmptyTupleVal}))
-		if err != nil || !got.GetAttr(c.name).RawEquals(c.want) || got.Type().TestConformance(schema.ImpliedType()) != nil {
-			t.Errorf("%s: got %#v, %v", c.reason, got.GetAttr(c.name), err)
+		got, err := coerce.CoerceValue(schema, cty.ObjectVal(map[string]cty.Value{c.name: c.in, "thingies": cty.EmptyTupleVal}))
+		switch {
+		case err != nil:
+			t.Errorf("%s: %v", c.reason, err)
+		case !got.GetAttr(c.name).RawEquals(c.want):
+			t.Errorf("%s: got %#v", c.reason, got.GetAttr(c.name))
+		case got.Type().TestConformance(schema.ImpliedType()) != nil:
+			t.Errorf("%s: the result does not conform", c.reason)
 		}
 	}
 	got, err := coerce.CoerceValue(schema, eval(`{thingies=null}`).Mark("m"))
@@ -80,7 +78,7 @@ func TestIntendedDifferences(t *testing.T) {
 
 func TestEveryProblemAtItsPath(t *testing.T) {
 	in := eval(`{a=[{n=1}], b=[{n="s3cret"}, {m=1}], map=[], ports=[1, "s3cret", "1e999999999"], group="s3cret", txet=1, text=1e99999999}`).AsValueMap()
-	in["set"] = cty.SetVal(elems{eval(`{n="s3cret"}`)})
+	in["set"] = cty.SetVal([]cty.Value{eval(`{n="s3cret"}`)})
 	want := `b.0.n: wrong type: the text is not a number
 b.1.m: no such attribute "m"
 group: wrong type: want object, have string
@@ -92,11 +90,14 @@ text: out of range: a number must lie within 1e±1000 and have at most 4096 char
 thingies: the attribute is required
 txet: no such attribute "txet"; did you mean "text"?`
 	_, err := coerce.CoerceValue(schema, cty.ObjectVal(in))
-	var first cty.PathError
-	if fmt.Sprint(err) != want || !errors.As(err, &first) || !first.Path.Equals(cty.GetAttrPath("b").IndexInt(0).GetAttr("n")) {
-		t.Errorf("got %#v:\n%v", first.Path, err)
+	if fmt.Sprint(err) != want {
+		t.Errorf("got:\n%v", err)
 	}
-	for _, v := range []cty.Value{cty.NilVal, cty.MapVal(attrs{"text": cty.True}), cty.ObjectVal(attrs{"a": cty.NilVal, "text": cty.NilVal})} {
+	var first cty.PathError
+	if !errors.As(err, &first) || !first.Path.Equals(cty.GetAttrPath("b").IndexInt(0).GetAttr("n")) {
+		t.Errorf("the first cty path is %#v", first.Path)
+	}
+	for _, v := range []cty.Value{cty.NilVal, cty.MapVal(map[string]cty.Value{"text": cty.True}), cty.ObjectVal(map[string]cty.Value{"a": cty.NilVal, "text": cty.NilVal})} {
 		if _, err := coerce.CoerceValue(schema, v); err == nil {
 			t.Errorf("%#v was accepted", v)
 		}
@@ -117,7 +118,8 @@ func loosened(r *fixture.Random, v cty.Value) cty.Value {
 		keys = []string{}
 	}
 	for key, elem := range v.Elements() {
-		if values = append(values, loosened(r, elem)); keys != nil {
+		values = append(values, loosened(r, elem))
+		if keys != nil {
 			keys = append(keys, key.AsString())
 		}
 	}
@@ -130,16 +132,24 @@ func TestAttributesAgreeWithConvert(t *testing.T) {
 		r.Unknowns, r.Dynamic = seed%2 == 0, seed%3 == 0
 		ty := r.Type(3)
 		in := loosened(r, r.Value(ty))
-		s := fixture.Must(types.Compile(&types.Block{Attributes: attributes{"x": {Type: ty, Optional: true}}}))
-		got, err := coerce.CoerceValue(s, cty.ObjectVal(attrs{"x": in}))
+		s := fixture.Must(types.Compile(&types.Block{Attributes: map[string]*types.Attribute{"x": {Type: ty, Optional: true}}}))
+		got, err := coerce.CoerceValue(s, cty.ObjectVal(map[string]cty.Value{"x": in}))
 		if got.Type().TestConformance(s.ImpliedType()) != nil {
 			t.Fatalf("seed %d: %#v does not conform", seed, got)
 		}
+		want, ctyErr := convert.Convert(in, ty)
 		// We take an empty collection of the wrong element type, and cty does not.
-		if want, wantErr := convert.Convert(in, ty); wantErr == nil && want.IsWhollyKnown() && (err != nil || !got.GetAttr("x").RawEquals(want)) {
-			t.Fatalf("seed %d: got %#v, %v; want %#v", seed, got, err, want)
-		} else if wantErr != nil && err == nil && !strings.Contains(in.GoString(), "Empty") && !strings.Contains(in.GoString(), "Null") {
-			t.Fatalf("seed %d: accepted %#v as %#v: %v", seed, in, ty, wantErr)
+		mayBeEmpty := strings.Contains(in.GoString(), "Empty") || strings.Contains(in.GoString(), "Null")
+		switch {
+		case ctyErr != nil:
+			if err == nil && !mayBeEmpty {
+				t.Fatalf("seed %d: accepted %#v as %#v: %v", seed, in, ty, ctyErr)
+			}
+		case !want.IsWhollyKnown():
+		case err != nil:
+			t.Fatalf("seed %d: %v; want %#v", seed, err, want)
+		case !got.GetAttr("x").RawEquals(want):
+			t.Fatalf("seed %d: got %#v, want %#v", seed, got, want)
 		}
 	}
 }
@@ -160,8 +170,8 @@ func TestCorpusCoercesToItself(t *testing.T) {
 
 func TestAllocations(t *testing.T) {
 	fixture.SkipAllocs(t)
-	s := fixture.Must(types.Compile(&types.Block{BlockTypes: blocks{"set": {Block: body, Nesting: types.NestingSet}}}))
-	v := cty.ObjectVal(attrs{"set": cty.SetVal(elems{one})})
+	s := fixture.Must(types.Compile(&types.Block{BlockTypes: map[string]*types.NestedBlock{"set": {Block: body, Nesting: types.NestingSet}}}))
+	v := cty.ObjectVal(map[string]cty.Value{"set": cty.SetVal([]cty.Value{one})})
 	if n := testing.AllocsPerRun(10, func() { _, _ = coerce.CoerceValue(s, v) }); n > 0 {
 		t.Errorf("a conforming value took %v allocations", n)
 	}
@@ -186,15 +196,15 @@ func ExampleCoerceValue() {
 
 func TestDynamicElements(t *testing.T) {
 	attribute := func(ty cty.Type, v cty.Value) (cty.Value, error) {
-		return coerce.CoerceValue(fixture.Must(types.Compile(&types.Block{Attributes: attributes{"x": {Type: ty, Optional: true}}})), cty.ObjectVal(attrs{"x": v}))
+		return coerce.CoerceValue(fixture.Must(types.Compile(&types.Block{Attributes: map[string]*types.Attribute{"x": {Type: ty, Optional: true}}})), cty.ObjectVal(map[string]cty.Value{"x": v}))
 	}
 	dynamic, null := cty.DynamicPseudoType, cty.NullVal(cty.String).Mark("m")
 	for _, c := range []struct {
 		ty cty.Type
 		in cty.Value
 	}{
-		{cty.List(cty.List(dynamic)), cty.TupleVal(elems{cty.EmptyTupleVal, cty.TupleVal(elems{null})})},
-		{cty.Set(dynamic), cty.TupleVal(elems{cty.NullVal(dynamic), null})},
+		{cty.List(cty.List(dynamic)), cty.TupleVal([]cty.Value{cty.EmptyTupleVal, cty.TupleVal([]cty.Value{null})})},
+		{cty.Set(dynamic), cty.TupleVal([]cty.Value{cty.NullVal(dynamic), null})},
 	} {
 		if got, err := attribute(c.ty, c.in); err != nil || !got.HasMarkDeep("m") {
 			t.Errorf("got %#v, %v", got, err)

@@ -21,11 +21,11 @@ import (
 // DecodeBody evaluates a body, in native or JSON syntax, to the value that
 // Terraform would send a provider. ctx may be nil.
 //
-// It expands dynamic blocks and checks item limits. Where
-// [types.Schema.AttributesAsBlocks] allows it, a list or set of objects may be
-// written as blocks. No such blocks give null, and only name = [] gives an empty
-// collection; as in Terraform, Required on such an attribute is left for the
-// provider to check.
+// It expands dynamic blocks and checks item limits. A list or set of objects may be
+// written as blocks, unless the schema has something that the SDK could not have
+// declared, such as a map of objects. No such blocks give null, and only name = []
+// gives an empty collection; as in Terraform, Required on such an attribute is left
+// for the provider to check.
 //
 // The result has the schema's implied type also when there are errors; what
 // could not be decoded is unknown.
@@ -34,7 +34,7 @@ func DecodeBody(s *types.Schema, body hcl.Body, ctx *hcl.EvalContext) (cty.Value
 		return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Nothing to decode", Detail: "The schema or the body is nil."}}
 	}
 	d := decoder{ctx: ctx, layouts: make(map[layoutKey]*layout)}
-	v := d.body(d.layoutOf(s, s.AttributesAsBlocks()), dynblock.Expand(body, ctx))
+	v := d.body(d.layoutOf(s, bodyOf(s).asBlocks()), dynblock.Expand(body, ctx))
 	return v, d.diags
 }
 
@@ -48,7 +48,8 @@ type decoder struct {
 
 // A layout is what the bodies of one schema have in common.
 type layout struct {
-	*body
+	members  []types.Member
+	shape    *shape.Shape
 	headers  hcl.BodySchema
 	asBlocks bool // lists and sets of objects may be written as blocks
 }
@@ -63,7 +64,8 @@ func (d *decoder) layoutOf(s *types.Schema, asBlocks bool) *layout {
 	if l, ok := d.layouts[layoutKey{schema: s}]; ok {
 		return l
 	}
-	l := &layout{body: bodyOf(s), asBlocks: asBlocks}
+	b := bodyOf(s)
+	l := &layout{members: b.members, shape: b.shape, asBlocks: asBlocks}
 	for i, m := range l.members {
 		header := hcl.BlockHeaderSchema{Type: m.Name}
 		if m.IsBlock && m.Nesting == types.NestingMap {
@@ -96,7 +98,7 @@ func (d *decoder) objectLayout(object *shape.Shape) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.layouts[key] = d.layoutOf(s, s.AttributesAsBlocks())
+	d.layouts[key] = d.layoutOf(s, bodyOf(s).asBlocks())
 	return d.layouts[key], nil
 }
 

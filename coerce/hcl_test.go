@@ -42,8 +42,14 @@ func TestDecodeBodyAgreesWithHcldec(t *testing.T) {
 		`{"thingies": [{"n": 1, "inner": null}], "a": [{"n": 1}], "map": {"k": {"n": "${1 + 1}"}}, "dynamic": {"b": {"for_each": [1], "content": {"n": 3}}}}`,
 	} {
 		want, wantDiags := hcldec.Decode(dynblock.Expand(parse(t, source), ctx), schema.DecoderSpec(), ctx)
-		if got, diags := coerce.DecodeBody(schema, parse(t, source), ctx); diags.HasErrors() || wantDiags.HasErrors() || !got.RawEquals(want) {
-			t.Errorf("%s:\ngot  %#v, %v\nwant %#v, %v", source, got, diags, want, wantDiags)
+		got, diags := coerce.DecodeBody(schema, parse(t, source), ctx)
+		switch {
+		case wantDiags.HasErrors():
+			t.Errorf("%s: hcldec: %v", source, wantDiags)
+		case diags.HasErrors():
+			t.Errorf("%s: %v", source, diags)
+		case !got.RawEquals(want):
+			t.Errorf("%s:\ngot  %#v\nwant %#v", source, got, want)
 		}
 	}
 }
@@ -57,16 +63,36 @@ func TestAttributesAsBlocks(t *testing.T) {
 		`dynamic "thingies" {;for_each = [];content {};}`:             `null`,
 		`dynamic "thingies" {;for_each = unknown;content { n = 1 };}`: `[{n = unknown, inner = null}]`,
 	} {
-		wanted := fixture.Must(coerce.CoerceValue(schema, cty.ObjectVal(attrs{"thingies": eval(want)})))
+		wanted := fixture.Must(coerce.CoerceValue(schema, cty.ObjectVal(map[string]cty.Value{"thingies": eval(want)})))
 		if got, diags := coerce.DecodeBody(schema, parse(t, source), ctx); diags.HasErrors() || !got.RawEquals(wanted) {
 			t.Errorf("%s: got %#v, %v", source, got.GetAttr("thingies"), diags)
 		}
 	}
-	modern := fixture.Must(types.Compile(&types.Block{Attributes: attributes{
-		"thingies": {Type: cty.List(nType), Optional: true}, "other": {Type: cty.Map(nType), Optional: true},
-	}}))
-	if _, diags := coerce.DecodeBody(modern, parse(t, `thingies {}`), nil); !diags.HasErrors() {
-		t.Error("blocks were taken in a schema with a map of objects")
+}
+
+func TestOneAttributeBeyondTheSDKForbidsAttributesAsBlocks(t *testing.T) {
+	for name, test := range map[string]struct {
+		other   types.Attribute
+		allowed bool
+	}{
+		"a string":                   {types.Attribute{Type: cty.String}, true},
+		"a map of strings":           {types.Attribute{Type: cty.Map(cty.String)}, true},
+		"a list of maps of strings":  {types.Attribute{Type: cty.List(cty.Map(cty.String))}, true},
+		"a map of objects":           {types.Attribute{Type: cty.Map(nType)}, false},
+		"an object":                  {types.Attribute{Type: nType}, false},
+		"a tuple":                    {types.Attribute{Type: cty.EmptyTuple}, false},
+		"a list of lists of objects": {types.Attribute{Type: cty.List(cty.List(nType))}, false},
+		"a nested type":              {types.Attribute{NestedType: &types.Object{Nesting: types.NestingList}}, false},
+	} {
+		test.other.Optional = true
+		shared := &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{Attributes: map[string]*types.Attribute{"other": &test.other}}}
+		s := fixture.Must(types.Compile(&types.Block{
+			Attributes: map[string]*types.Attribute{"thingies": {Type: cty.List(nType), Optional: true}},
+			BlockTypes: map[string]*types.NestedBlock{"a": shared, "b": shared},
+		}))
+		if _, diags := coerce.DecodeBody(s, parse(t, `thingies {}`), nil); diags.HasErrors() == test.allowed {
+			t.Errorf("beside %s: got %v", name, diags)
+		}
 	}
 }
 
@@ -79,8 +105,14 @@ func TestDecodeBodyDiagnostics(t *testing.T) {
 	}
 	want := "1 Unsupported argument, 5 Too many a blocks, 12 Unknown variable, 9 Duplicate map block, 2 Incorrect attribute value type, " +
 		"7 Duplicate single block, 11 Unsupported block type"
-	if strings.Join(got, ", ") != want || !strings.Contains(diags[4].Detail, "ports.1") || v.Type().TestConformance(schema.ImpliedType()) != nil {
-		t.Errorf("got %q\n%v", got, diags.Errs())
+	if strings.Join(got, ", ") != want {
+		t.Fatalf("got %q\n%v", got, diags.Errs())
+	}
+	if !strings.Contains(diags[4].Detail, "ports.1") {
+		t.Errorf("no path in %q", diags[4].Detail)
+	}
+	if errs := v.Type().TestConformance(schema.ImpliedType()); errs != nil {
+		t.Errorf("the result does not conform: %v", errs)
 	}
 }
 

@@ -23,33 +23,23 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
-type (
-	attrs = map[string]cty.Value
-	elems = []cty.Value
-)
-
-var (
-	str = cty.StringVal
-	num = cty.MustParseNumberVal
-)
-
 func backings(v cty.Value) []value.Value {
 	codec := fixture.Must(msgpack.NewCodec(v.Type()))
 	return []value.Value{value.FromCty(v), fixture.Must(codec.Decode(fixture.Must(codec.Encode(value.FromCty(v)))))}
 }
 
-// both checks that x and v convert to each other.
-func both[T any](t *testing.T, x T, v cty.Value, names ...convert.Names) {
+// wantBothWays checks that x and v convert to each other.
+func wantBothWays[T any](t *testing.T, x T, v cty.Value, names ...convert.Names) {
 	t.Helper()
 	for _, source := range backings(v) {
 		if got, err := convert.To[T](source, names...); err != nil || !reflect.DeepEqual(got, x) {
 			t.Errorf("To[%T]: got %+v, %v; want %+v", x, got, err, x)
 		}
 	}
-	from(t, x, v.Type(), v, names...)
+	wantFrom(t, x, v.Type(), v, names...)
 }
 
-func from(t *testing.T, x any, ty cty.Type, want cty.Value, names ...convert.Names) {
+func wantFrom(t *testing.T, x any, ty cty.Type, want cty.Value, names ...convert.Names) {
 	t.Helper()
 	v, err := convert.From(x, ty, names...)
 	if got, _ := v.Cty(); err != nil || !got.RawEquals(want) {
@@ -67,60 +57,60 @@ type Common struct {
 }
 
 var (
-	port80   = cty.ObjectVal(attrs{"port": num("80")})
+	port80   = cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(80)})
 	ruleList = cty.List(port80.Type())
 )
 
 func TestBothWays(t *testing.T) {
 	type level int8
-	both(t, level(-3), num("-3"))
-	both(t, uint64(math.MaxUint64), num("18446744073709551615"))
-	both(t, 0.5, num("0.5"))
-	both(t, json.Number("0.1"), num("0.1"))
-	both(t, fixture.Ptr("x"), str("x"))
-	both(t, (*string)(nil), cty.NullVal(cty.String))
-	both(t, []string(nil), cty.NullVal(cty.List(cty.String)))
-	both(t, []string{}, cty.SetValEmpty(cty.String))
-	both(t, []string{"a", "b"}, cty.TupleVal(elems{str("a"), str("b")}))
-	both(t, map[string]rule{"k": {80}}, cty.MapVal(attrs{"k": port80}))
-	both(t, map[string]int{"port": 80}, port80)
-	both(t, value.Of(false), cty.False)
-	both(t, value.Null[[]rule](), cty.NullVal(ruleList))
-	both(t, value.Unknown[[]rule](), cty.UnknownVal(ruleList))
-	both(t, value.Of([]value.Optional[int]{value.Unknown[int](), {}}), cty.ListVal(elems{cty.UnknownVal(cty.Number), cty.NullVal(cty.Number)}))
-	both(t, rule{80}, cty.ListVal(elems{port80}))
-	both(t, &rule{80}, cty.SetVal(elems{port80}))
-	both(t, (*rule)(nil), cty.ListValEmpty(port80.Type()))
-	both(t, value.Null[rule](), cty.ListValEmpty(port80.Type()))
-	both(t, time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC), str("2027-01-02T00:00:00Z"))
-	both(t, value.Of(netip.MustParsePrefix("192.0.2.0/24")), str("192.0.2.0/24"))
-	both(t, new(big.Int).Lsh(big.NewInt(1), 200), cty.NumberVal(new(big.Float).SetMantExp(big.NewFloat(1), 200)))
-	both(t, struct {
+	wantBothWays(t, level(-3), cty.NumberIntVal(-3))
+	wantBothWays(t, uint64(math.MaxUint64), cty.MustParseNumberVal("18446744073709551615"))
+	wantBothWays(t, 0.5, cty.MustParseNumberVal("0.5"))
+	wantBothWays(t, json.Number("0.1"), cty.MustParseNumberVal("0.1"))
+	wantBothWays(t, fixture.Ptr("x"), cty.StringVal("x"))
+	wantBothWays(t, (*string)(nil), cty.NullVal(cty.String))
+	wantBothWays(t, []string(nil), cty.NullVal(cty.List(cty.String)))
+	wantBothWays(t, []string{}, cty.SetValEmpty(cty.String))
+	wantBothWays(t, []string{"a", "b"}, cty.TupleVal([]cty.Value{cty.StringVal("a"), cty.StringVal("b")}))
+	wantBothWays(t, map[string]rule{"k": {80}}, cty.MapVal(map[string]cty.Value{"k": port80}))
+	wantBothWays(t, map[string]int{"port": 80}, port80)
+	wantBothWays(t, value.Of(false), cty.False)
+	wantBothWays(t, value.Null[[]rule](), cty.NullVal(ruleList))
+	wantBothWays(t, value.Unknown[[]rule](), cty.UnknownVal(ruleList))
+	wantBothWays(t, value.Of([]value.Optional[int]{value.Unknown[int](), {}}), cty.ListVal([]cty.Value{cty.UnknownVal(cty.Number), cty.NullVal(cty.Number)}))
+	wantBothWays(t, rule{80}, cty.ListVal([]cty.Value{port80}))
+	wantBothWays(t, &rule{80}, cty.SetVal([]cty.Value{port80}))
+	wantBothWays(t, (*rule)(nil), cty.ListValEmpty(port80.Type()))
+	wantBothWays(t, value.Null[rule](), cty.ListValEmpty(port80.Type()))
+	wantBothWays(t, time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC), cty.StringVal("2027-01-02T00:00:00Z"))
+	wantBothWays(t, value.Of(netip.MustParsePrefix("192.0.2.0/24")), cty.StringVal("192.0.2.0/24"))
+	wantBothWays(t, new(big.Int).Lsh(big.NewInt(1), 200), cty.NumberVal(new(big.Float).SetMantExp(big.NewFloat(1), 200)))
+	wantBothWays(t, struct {
 		*Common
 		rule
 		Untagged int
 		Port     int `cty:"port"`
-	}{Common: &Common{Name: "n"}, Port: 80}, cty.ObjectVal(attrs{"name": str("n"), "port": num("80")}))
-	for _, v := range backings(num("0.1")) {
-		if f := fixture.Must(convert.To[big.Float](v)); f.Cmp(num("0.1").AsBigFloat()) != 0 {
+	}{Common: &Common{Name: "n"}, Port: 80}, cty.ObjectVal(map[string]cty.Value{"name": cty.StringVal("n"), "port": cty.NumberIntVal(80)}))
+	for _, v := range backings(cty.MustParseNumberVal("0.1")) {
+		if f := fixture.Must(convert.To[big.Float](v)); f.Cmp(cty.MustParseNumberVal("0.1").AsBigFloat()) != 0 {
 			t.Errorf("got %v", &f)
 		}
 	}
 }
 
 func TestSubsetsAndPassingThrough(t *testing.T) {
-	object := cty.ObjectVal(attrs{"port": cty.NullVal(cty.Number), "a": str("x").Mark("m"), "b": cty.UnknownVal(cty.String)})
+	object := cty.ObjectVal(map[string]cty.Value{"port": cty.NullVal(cty.Number), "a": cty.StringVal("x").Mark("m"), "b": cty.UnknownVal(cty.String)})
 	got := fixture.Must(convert.To[struct {
 		rule
 		A cty.Value   `cty:"a"`
 		B value.Value `cty:"b"`
 	}](value.FromCty(object)))
-	from(t, got, object.Type(), cty.ObjectVal(attrs{"port": num("0"), "a": str("x").Mark("m"), "b": cty.UnknownVal(cty.String)}))
-	from(t, rule{80}, object.Type(), cty.ObjectVal(attrs{"port": num("80"), "a": cty.NullVal(cty.String), "b": cty.NullVal(cty.String)}))
-	from(t, []any{map[string]any{"port": 80}, &rule{80}}, cty.Set(port80.Type()), cty.SetVal(elems{port80}))
-	from(t, cty.TupleVal(elems{port80}), ruleList, cty.ListVal(elems{port80}))
-	from(t, nil, ruleList, cty.NullVal(ruleList))
-	from(t, "e\u0301", cty.String, str("é"))
+	wantFrom(t, got, object.Type(), cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(0), "a": cty.StringVal("x").Mark("m"), "b": cty.UnknownVal(cty.String)}))
+	wantFrom(t, rule{80}, object.Type(), cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(80), "a": cty.NullVal(cty.String), "b": cty.NullVal(cty.String)}))
+	wantFrom(t, []any{map[string]any{"port": 80}, &rule{80}}, cty.Set(port80.Type()), cty.SetVal([]cty.Value{port80}))
+	wantFrom(t, cty.TupleVal([]cty.Value{port80}), ruleList, cty.ListVal([]cty.Value{port80}))
+	wantFrom(t, nil, ruleList, cty.NullVal(ruleList))
+	wantFrom(t, "e\u0301", cty.String, cty.StringVal("é"))
 }
 
 func TestDynamicFollowsTheGoValue(t *testing.T) {
@@ -128,10 +118,10 @@ func TestDynamicFollowsTheGoValue(t *testing.T) {
 		Next []node `cty:"next"`
 	}
 	dynamic, null := cty.DynamicPseudoType, cty.NullVal(cty.DynamicPseudoType)
-	from(t, []rule{{80}}, dynamic, cty.ListVal(elems{port80}))
-	from(t, map[string]any{"a": []any{json.Number("1"), "x", nil}}, dynamic, cty.ObjectVal(attrs{"a": cty.TupleVal(elems{num("1"), str("x"), null})}))
-	from(t, node{[]node{{}}}, dynamic, cty.ObjectVal(attrs{"next": cty.TupleVal(elems{cty.ObjectVal(attrs{"next": null})})}))
-	from(t, []any{"a", nil}, cty.List(dynamic), cty.ListVal(elems{str("a"), cty.NullVal(cty.String)}))
+	wantFrom(t, []rule{{80}}, dynamic, cty.ListVal([]cty.Value{port80}))
+	wantFrom(t, map[string]any{"a": []any{json.Number("1"), "x", nil}}, dynamic, cty.ObjectVal(map[string]cty.Value{"a": cty.TupleVal([]cty.Value{cty.NumberIntVal(1), cty.StringVal("x"), null})}))
+	wantFrom(t, node{[]node{{}}}, dynamic, cty.ObjectVal(map[string]cty.Value{"next": cty.TupleVal([]cty.Value{cty.ObjectVal(map[string]cty.Value{"next": null})})}))
+	wantFrom(t, []any{"a", nil}, cty.List(dynamic), cty.ListVal([]cty.Value{cty.StringVal("a"), cty.NullVal(cty.String)}))
 }
 
 func wantProblems(t *testing.T, err error, want ...string) {
@@ -141,17 +131,25 @@ func wantProblems(t *testing.T, err error, want ...string) {
 		cause := slices.IndexFunc(causes, func(c error) bool { return errors.Is(e, c) })
 		got = append(got, e.(*value.Error).Path()+" "+[]string{"other", "name", "type", "range", "unknown", "unavailable"}[cause+1])
 	}
-	if !slices.Equal(got, want) || strings.Contains(fmt.Sprint(err), "s3cret") {
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q\n%v", got, want, err)
+	}
+	if strings.Contains(fmt.Sprint(err), "s3cret") {
+		t.Errorf("the error holds the value: %v", err)
 	}
 }
 
 var causes = []error{value.ErrNoAttribute, value.ErrType, value.ErrRange, value.ErrUnknown, value.ErrUnavailable}
 
 func TestToReportsEveryProblem(t *testing.T) {
-	object := cty.ObjectVal(attrs{
-		"at": str("s3cret"), "half": num("0.5"), "later": cty.UnknownVal(cty.String), "none": cty.ListValEmpty(port80.Type()),
-		"rules": cty.ListVal(elems{port80, cty.ObjectVal(attrs{"port": num("70000")})}), "two": cty.ListVal(elems{port80, port80}), "word": str("s3cret"),
+	object := cty.ObjectVal(map[string]cty.Value{
+		"at":    cty.StringVal("s3cret"),
+		"half":  cty.MustParseNumberVal("0.5"),
+		"later": cty.UnknownVal(cty.String),
+		"none":  cty.ListValEmpty(port80.Type()),
+		"rules": cty.ListVal([]cty.Value{port80, cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(70000)})}),
+		"two":   cty.ListVal([]cty.Value{port80, port80}),
+		"word":  cty.StringVal("s3cret"),
 	})
 	for _, v := range backings(object) {
 		_, err := convert.To[struct {
@@ -178,7 +176,13 @@ func TestToReportsEveryProblem(t *testing.T) {
 func TestFromReportsEveryProblem(t *testing.T) {
 	ty := cty.Object(map[string]cty.Type{"a": cty.Number, "b": cty.List(cty.Bool), "c": cty.Map(cty.Bool), "d": cty.List(cty.DynamicPseudoType), "e": cty.DynamicPseudoType, "f": cty.Bool})
 	_, err := convert.From(map[string]any{
-		"a": math.NaN(), "b": []any{true, "s3cret"}, "c": map[string]bool{"é": true, "e\u0301": true}, "d": []any{1, "x"}, "e": make(chan int), "f": cty.NilVal, "g": 1,
+		"a": math.NaN(),
+		"b": []any{true, "s3cret"},
+		"c": map[string]bool{"é": true, "e\u0301": true},
+		"d": []any{1, "x"},
+		"e": make(chan int),
+		"f": cty.NilVal,
+		"g": 1,
 	}, ty)
 	wantProblems(t, err, "a range", "b.1 type", `c["é"] other`, "d.1 type", "e type", "f unavailable", "g name")
 	loop := map[string]any{}
@@ -199,46 +203,44 @@ func TestAgreesWithGocty(t *testing.T) {
 		v := fixture.NewRandom(seed).Value(ty)
 		var want []*record
 		if gocty.FromCtyValue(v, &want) == nil {
-			both(t, want, v)
+			wantBothWays(t, want, v)
 		}
 	}
-}
-
-func ExampleTo() {
-	type edge struct {
-		Advertise value.Optional[bool] `cty:"advertise"`
-		Address   netip.Addr           `cty:"address"`
-	}
-	fmt.Println(convert.To[edge](value.FromCty(cty.ObjectVal(map[string]cty.Value{
-		"advertise": cty.NullVal(cty.Bool),
-		"address":   cty.StringVal("192.0.2.1"),
-		"name":      cty.StringVal("paris"),
-	}))))
-	// Output: {null 192.0.2.1} <nil>
-}
-
-func ExampleFrom() {
-	v, _ := convert.From([]int{443, 80, 443}, cty.Set(cty.Number))
-	fmt.Println(v.Len())
-	// Output: 2 <nil>
 }
 
 func TestFromACtyValueConforms(t *testing.T) {
 	dynamic, null := cty.DynamicPseudoType, cty.NullVal(cty.DynamicPseudoType)
 	ty := cty.Object(map[string]cty.Type{"a": cty.String, "b": dynamic})
-	from(t, cty.ObjectVal(attrs{"a": null, "b": str("x")}), ty, cty.ObjectVal(attrs{"a": cty.NullVal(cty.String), "b": str("x")}))
-	from(t, null, ty, cty.NullVal(ty))
-	_, err := convert.From(cty.TupleVal(elems{str("1"), str("s3cret"), str("1e999999999")}), cty.List(cty.Number))
+	wantFrom(t, cty.ObjectVal(map[string]cty.Value{"a": null, "b": cty.StringVal("x")}), ty, cty.ObjectVal(map[string]cty.Value{"a": cty.NullVal(cty.String), "b": cty.StringVal("x")}))
+	wantFrom(t, null, ty, cty.NullVal(ty))
+	_, err := convert.From(cty.TupleVal([]cty.Value{cty.StringVal("1"), cty.StringVal("s3cret"), cty.StringVal("1e999999999")}), cty.List(cty.Number))
 	wantProblems(t, err, "1 type", "2 range")
 }
 
 func TestAwkwardGoTypes(t *testing.T) {
-	both(t, float32(0.1), num("0.1"))
+	wantBothWays(t, float32(0.1), cty.MustParseNumberVal("0.1"))
 	type promoted struct{ *time.Time }
-	_, err := convert.To[promoted](value.FromCty(str("2027-01-02T00:00:00Z")))
+	_, err := convert.To[promoted](value.FromCty(cty.StringVal("2027-01-02T00:00:00Z")))
 	wantProblems(t, err, " type")
 	_, err = convert.From(promoted{}, cty.String)
 	wantProblems(t, err, " type")
-	_, err = convert.To[map[string]int8](value.FromCty(cty.MapVal(attrs{"s3cret": num("300")}).Mark("m")))
+	_, err = convert.To[map[string]int8](value.FromCty(cty.MapVal(map[string]cty.Value{"s3cret": cty.NumberIntVal(300)}).Mark("m")))
 	wantProblems(t, err, "* range")
+}
+
+func TestMapsOfStrings(t *testing.T) {
+	tags := func(second cty.Value) cty.Value {
+		return cty.MapVal(map[string]cty.Value{"a": cty.StringVal("x"), "b": second})
+	}
+	wantBothWays(t, map[string]string{"a": "x", "b": ""}, tags(cty.StringVal("")))
+	wantBothWays(t, map[string]string{}, cty.MapValEmpty(cty.String))
+	for _, v := range backings(tags(cty.NullVal(cty.String))) {
+		if got := fixture.Must(convert.To[map[string]string](v)); !reflect.DeepEqual(got, map[string]string{"a": "x", "b": ""}) {
+			t.Errorf("with a null: got %v", got)
+		}
+	}
+	for _, v := range backings(tags(cty.UnknownVal(cty.String))) {
+		_, err := convert.To[map[string]string](v)
+		wantProblems(t, err, "b unknown")
+	}
 }

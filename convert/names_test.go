@@ -34,10 +34,11 @@ type subnet struct {
 	Routes    []route        `json:"host_routes" required:"true"`
 	Specs     map[string]any `json:"specs"`
 	CreatedAt time.Time      `json:"-"`
-	Revision  int            `json:"-,omitempty"`
-	Hidden    int            `json:"hidden" cty:"-"`
-	Links     []string       `json:"links"`
-	private   int
+	//lint:ignore SA5008 real clients write this
+	Revision int      `json:"-,omitempty"`
+	Hidden   int      `json:"hidden" cty:"-"`
+	Links    []string `json:"links"`
+	private  int
 }
 
 func TestJSONTagsAndNames(t *testing.T) {
@@ -55,8 +56,8 @@ func TestJSONTagsAndNames(t *testing.T) {
 		"specs":      cty.MapVal(map[string]cty.Value{"k": cty.StringVal("v")}),
 		"created_at": cty.StringVal("2027-01-02T00:00:00Z"),
 	})
-	both(t, x, object, names)
-	both(t, x, object, convert.Names{"host_routes": "overruled"}, names)
+	wantBothWays(t, x, object, names)
+	wantBothWays(t, x, object, convert.Names{"host_routes": "overruled"}, names)
 
 	// The plans that Names made must not serve a call without it.
 	_, err := convert.From(x, object.Type())
@@ -64,25 +65,25 @@ func TestJSONTagsAndNames(t *testing.T) {
 	if !strings.Contains(err.Error(), `{"links": ""}`) {
 		t.Errorf("the error does not say how to use Names: %v", err)
 	}
-	from(t, route{"x"}, cty.DynamicPseudoType, cty.ObjectVal(map[string]cty.Value{"cidr": cty.StringVal("x")}), names)
-	from(t, route{"x"}, cty.DynamicPseudoType, cty.ObjectVal(map[string]cty.Value{"destination": cty.StringVal("x")}))
+	wantFrom(t, route{"x"}, cty.DynamicPseudoType, cty.ObjectVal(map[string]cty.Value{"cidr": cty.StringVal("x")}), names)
+	wantFrom(t, route{"x"}, cty.DynamicPseudoType, cty.ObjectVal(map[string]cty.Value{"destination": cty.StringVal("x")}))
 }
 
 func TestWhichTagsAreRead(t *testing.T) {
 	object := cty.ObjectVal(map[string]cty.Value{"mtu": cty.NumberIntVal(1500), "port": cty.NumberIntVal(80)})
 
 	// Beside a cty tag, the struct's own json tags are for the API alone.
-	from(t, struct {
+	wantFrom(t, struct {
 		rule
 		MTU int `json:"mtu"`
 	}{rule{80}, 1500}, object.Type(), cty.ObjectVal(map[string]cty.Value{"mtu": cty.NullVal(cty.Number), "port": cty.NumberIntVal(80)}))
 
-	both(t, struct {
+	wantBothWays(t, struct {
 		Extension
 		Port int `cty:"port"`
 	}{Extension{1500}, 80}, object)
 
-	both(t, struct{ MTU, Number int }{1500, 80}, object, convert.Names{"Number": "port"})
+	wantBothWays(t, struct{ MTU, Number int }{1500, 80}, object, convert.Names{"Number": "port"})
 
 	_, err := convert.From(struct {
 		A int `json:"a"`
@@ -119,6 +120,12 @@ func TestEmbeddedStructsAreNotPassedOver(t *testing.T) {
 	}](object)
 	wantProblems(t, err, "Builder name", "Time name")
 
+	_, err = convert.To[struct {
+		route `json:"mtu"`
+		Port  int `json:"port"`
+	}](object)
+	wantProblems(t, err, "mtu type")
+
 	_, err = convert.To[*struct {
 		sync.Mutex
 		Helper
@@ -141,6 +148,7 @@ func TestToAny(t *testing.T) {
 	}
 	_, err := convert.To[any](value.FromCty(cty.ListVal([]cty.Value{cty.UnknownVal(cty.Bool)})))
 	wantProblems(t, err, "0 unknown")
+	wantFrom(t, json.Number(""), cty.Number, cty.NullVal(cty.Number))
 	_, err = convert.To[error](value.FromCty(cty.True))
 	wantProblems(t, err, " type")
 }
@@ -161,11 +169,11 @@ func TestFreshNamesAllocations(t *testing.T) {
 func TestC12AMapNeedOnlySuitTheAttributesThatItNames(t *testing.T) {
 	endpoint := cty.ObjectVal(map[string]cty.Value{"host": cty.StringVal("h"), "port": cty.NullVal(cty.Number)})
 	host := map[string]string{"host": "h"}
-	from(t, host, endpoint.Type(), endpoint)
-	from(t, &host, endpoint.Type(), endpoint)
-	from(t, []map[string]string{host}, cty.Set(endpoint.Type()), cty.SetVal([]cty.Value{endpoint}))
-	from(t, []map[string]string{}, cty.List(endpoint.Type()), cty.ListValEmpty(endpoint.Type()))
-	from(t, map[string]string(nil), endpoint.Type(), cty.NullVal(endpoint.Type()))
+	wantFrom(t, host, endpoint.Type(), endpoint)
+	wantFrom(t, &host, endpoint.Type(), endpoint)
+	wantFrom(t, []map[string]string{host}, cty.Set(endpoint.Type()), cty.SetVal([]cty.Value{endpoint}))
+	wantFrom(t, []map[string]string{}, cty.List(endpoint.Type()), cty.ListValEmpty(endpoint.Type()))
+	wantFrom(t, map[string]string(nil), endpoint.Type(), cty.NullVal(endpoint.Type()))
 
 	_, err := convert.From(map[string]string{"host": "h", "port": "s3cret"}, endpoint.Type())
 	wantProblems(t, err, "port type")

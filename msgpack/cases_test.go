@@ -154,3 +154,38 @@ func TestErrorPaths(t *testing.T) {
 		t.Error("the zero Codec decoded")
 	}
 }
+
+func TestRefinementsThatCtyCannotWriteAreDropped(t *testing.T) {
+	for name, v := range map[string]cty.Value{
+		"a prefix that is not UTF-8": cty.UnknownVal(cty.String).Refine().StringPrefixFull("\xff").NewValue(),
+		"an extreme lower bound":     cty.UnknownVal(cty.Number).Refine().NumberRangeLowerBound(cty.MustParseNumberVal("1e2000"), true).NewValue(),
+		"an extreme upper bound":     cty.UnknownVal(cty.Number).Refine().NumberRangeUpperBound(cty.MustParseNumberVal("1e2000"), true).NewValue(),
+	} {
+		got, err := fixture.Must(msgpack.NewCodec(v.Type())).Encode(value.FromCty(v))
+		if err != nil || !bytes.Equal(got, unhex("d40000")) {
+			t.Errorf("%s: got %x, %v", name, got, err)
+		}
+	}
+}
+
+func TestSetsOfStringsMergeInAnyOrder(t *testing.T) {
+	codec := fixture.Must(msgpack.NewCodec(cty.Set(cty.String)))
+	for data, want := range map[string]int{
+		"92 a161 a162": 2, "92 a161 a161": 1, "92 a0 a0": 1, "93 a161 a162 a161": 2, "92 c0 c0": 1, "92 a365cc81 a2c3a9": 1,
+	} {
+		if got := fixture.Must(fixture.Must(codec.Decode(unhex(data))).Len()); got != want {
+			t.Errorf("%s: %d elements, want %d", data, got, want)
+		}
+	}
+}
+
+func TestEveryTruncationIsAnError(t *testing.T) {
+	v := blocks(2, cty.ListVal)
+	codec := fixture.Must(msgpack.NewCodec(v.Type()))
+	data := fixture.Must(codec.Encode(value.FromCty(v)))
+	for length := range data {
+		if _, err := codec.Decode(data[:length]); err == nil {
+			t.Errorf("the first %d of %d bytes were accepted", length, len(data))
+		}
+	}
+}

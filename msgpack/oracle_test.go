@@ -39,8 +39,12 @@ func agree(t *testing.T, name string, v cty.Value, ty cty.Type) {
 	tfType := fixture.Must(tftypes.ParseJSONType(fixture.Must(ty.MarshalJSON())))
 	// tftypes drops refinements, and writes keys in any order.
 	theirs := fixture.Must(fixture.Must(tftypes.ValueFromMsgPack(wire, tfType)).MarshalMsgPack(tfType))
-	if got, err := codec.Decode(theirs); err != nil || !got.Equal(decoded) && !ty.HasDynamicTypes() {
+	got, err := codec.Decode(theirs)
+	if err != nil {
 		t.Fatalf("%s: from tftypes: %v", name, err)
+	}
+	if !got.Equal(decoded) && !ty.HasDynamicTypes() {
+		t.Fatalf("%s: tftypes wrote another value", name)
 	}
 }
 
@@ -64,7 +68,8 @@ func TestCorpusRoundTrips(t *testing.T) {
 		}
 		values, plans = values+len(e.Known), plans+len(e.Plans)
 	}
-	if t.Logf("%d values, %d with unknowns", values, plans); values == 0 || plans == 0 {
+	t.Logf("%d values, %d with unknowns", values, plans)
+	if values == 0 || plans == 0 {
 		t.Error("the corpus was not read")
 	}
 }
@@ -100,7 +105,8 @@ func TestSharedCodecKeepsNoInput(t *testing.T) {
 				want := cty.SetVal([]cty.Value{cty.StringVal(fmt.Sprint(g, i)), cty.StringVal("z")})
 				wire := fixture.Must(codec.Encode(value.FromCty(want)))
 				v := fixture.Must(codec.Decode(wire))
-				if clear(wire); !fixture.Must(v.Cty()).RawEquals(want) {
+				clear(wire)
+				if !fixture.Must(v.Cty()).RawEquals(want) {
 					t.Errorf("lost %#v", want)
 				}
 			}

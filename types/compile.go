@@ -81,7 +81,6 @@ func (c *compiler) body(key bodyKey, b *Block) *Schema {
 		s.members = append(s.members, m)
 		fields[name] = sh
 		s.sensitive = s.sensitive || m.Sensitive || m.Body.orEmpty().sensitive
-		s.beyondSDK = s.beyondSDK || isBeyondSDK(&m, sh)
 	}
 	s.shape = shape.ObjectOf(fields)
 	s.ty = s.shape.Type()
@@ -111,23 +110,6 @@ func isName(name string) bool {
 	return name != "" && name == tree.Normalize(name) && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
 	})
-}
-
-// isBeyondSDK reports whether the SDK could not have declared m, whose shape is s.
-// Terraform lets attributes be written as blocks only for the SDK's sake, so one such
-// member switches that off for the whole schema.
-func isBeyondSDK(m *Member, s *shape.Shape) bool {
-	switch {
-	case m.IsBlock:
-		return m.Body.beyondSDK
-	case m.IsNestedType || s.Kind == shape.Object || s.Kind == shape.Tuple:
-		return true
-	case s.Elem == nil:
-		return false
-	}
-	isMapOfObjects := s.Kind == shape.Map && s.Elem.Kind == shape.Object
-	isDeepCollection := s.Elem.Elem != nil && !s.Elem.Elem.Kind.IsPrimitive()
-	return isMapOfObjects || isDeepCollection
 }
 
 func (c *compiler) attribute(a *Attribute) (Member, *shape.Shape) {

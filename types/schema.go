@@ -24,7 +24,6 @@ type Schema struct {
 	description string
 	deprecated  bool
 	sensitive   bool // some member is, at any depth
-	beyondSDK   bool // some member has a type that the SDK cannot declare
 
 	specOnce sync.Once
 	spec     hcldec.ObjectSpec
@@ -79,11 +78,6 @@ func (s *Schema) Description() string { return s.orEmpty().description }
 
 // Deprecated reports whether the block is deprecated.
 func (s *Schema) Deprecated() bool { return s.orEmpty().deprecated }
-
-// AttributesAsBlocks reports whether Terraform lets lists and sets of objects in
-// this schema be written as blocks. It does so unless the schema has something
-// that the SDK could not have declared, such as a map of objects.
-func (s *Schema) AttributesAsBlocks() bool { return !s.orEmpty().beyondSDK }
 
 // Members ranges over the attributes and nested blocks, in name order.
 func (s *Schema) Members() iter.Seq[Member] { return slices.Values(s.orEmpty().members) }

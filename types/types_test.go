@@ -17,24 +17,18 @@ import (
 	"github.com/tfvalue/tfvalue/types"
 )
 
-type (
-	attributes = map[string]*types.Attribute
-	blocks     = map[string]*types.NestedBlock
-	attrTypes  = map[string]cty.Type
-)
-
 var (
-	secret  = types.Block{Attributes: attributes{"key": {Type: cty.String, Optional: true, Sensitive: true, Description: "A key."}}}
-	dynamic = types.Block{Attributes: attributes{"any": {Type: cty.DynamicPseudoType, Optional: true}}}
-	keyType = cty.Object(attrTypes{"key": cty.String})
+	secret  = types.Block{Attributes: map[string]*types.Attribute{"key": {Type: cty.String, Optional: true, Sensitive: true, Description: "A key."}}}
+	dynamic = types.Block{Attributes: map[string]*types.Attribute{"any": {Type: cty.DynamicPseudoType, Optional: true}}}
+	keyType = cty.Object(map[string]cty.Type{"key": cty.String})
 )
 
 var everything = fixture.Must(types.Compile(&types.Block{
-	Attributes: attributes{
+	Attributes: map[string]*types.Attribute{
 		"tags":   {Type: cty.Map(cty.String), Optional: true, Deprecated: true},
 		"nested": {Optional: true, NestedType: &types.Object{Nesting: types.NestingList, Attributes: secret.Attributes}},
 	},
-	BlockTypes: blocks{
+	BlockTypes: map[string]*types.NestedBlock{
 		"single": {Block: secret, Nesting: types.NestingSingle}, "group": {Block: secret, Nesting: types.NestingGroup},
 		"list": {Block: secret, Nesting: types.NestingList}, "set": {Block: secret, Nesting: types.NestingSet},
 		"map": {Block: secret, Nesting: types.NestingMap}, "tuple": {Block: dynamic, Nesting: types.NestingList},
@@ -55,9 +49,18 @@ func checkSpec(t *testing.T, name string, s *types.Schema) {
 }
 
 func TestImpliedTypeAndEmptyValue(t *testing.T) {
-	want := cty.Object(attrTypes{
-		"tags": cty.Map(cty.String), "nested": cty.List(keyType), "single": keyType, "group": keyType, "list": cty.List(keyType), "set": cty.Set(keyType),
-		"map": cty.Map(keyType), "tuple": cty.DynamicPseudoType, "object": cty.DynamicPseudoType, "attr": cty.List(keyType), "result": cty.Set(keyType),
+	want := cty.Object(map[string]cty.Type{
+		"tags":   cty.Map(cty.String),
+		"nested": cty.List(keyType),
+		"single": keyType,
+		"group":  keyType,
+		"list":   cty.List(keyType),
+		"set":    cty.Set(keyType),
+		"map":    cty.Map(keyType),
+		"tuple":  cty.DynamicPseudoType,
+		"object": cty.DynamicPseudoType,
+		"attr":   cty.List(keyType),
+		"result": cty.Set(keyType),
 	})
 	if !everything.ImpliedType().Equals(want) {
 		t.Errorf("got %#v", everything.ImpliedType())
@@ -71,8 +74,14 @@ func TestImpliedTypeAndEmptyValue(t *testing.T) {
 
 func TestLookup(t *testing.T) {
 	for _, path := range []string{"single.key", "list.key", "list.0.key", "set.*.key", "map.key", "map.a.key", `map["key"].key`, "nested.key", "attr[0].key"} {
-		if m, err := everything.Lookup(path); err != nil || !m.Sensitive || m.Description != "A key." {
-			t.Errorf("%s: got %+v, %v", path, m, err)
+		m, err := everything.Lookup(path)
+		switch {
+		case err != nil:
+			t.Errorf("%s: %v", path, err)
+		case !m.Sensitive:
+			t.Errorf("%s: not Sensitive", path)
+		case m.Description != "A key.":
+			t.Errorf("%s: the description is %q", path, m.Description)
 		}
 	}
 	for path, want := range map[string]string{"list": "true true false", "attr": "false true false", "result": "false false true", "tags.env": "false true false"} {
@@ -89,18 +98,22 @@ func TestLookup(t *testing.T) {
 
 func TestCompileReportsEveryMistake(t *testing.T) {
 	cycle := &types.NestedBlock{Nesting: types.NestingList}
-	cycle.BlockTypes = blocks{"again": cycle}
+	cycle.BlockTypes = map[string]*types.NestedBlock{"again": cycle}
 	loop := &types.Attribute{Optional: true}
-	loop.NestedType = &types.Object{Nesting: types.NestingSingle, Attributes: attributes{"again": loop}}
+	loop.NestedType = &types.Object{Nesting: types.NestingSingle, Attributes: map[string]*types.Attribute{"again": loop}}
 	_, err := types.Compile(&types.Block{
-		Attributes: attributes{
+		Attributes: map[string]*types.Attribute{
 			"a": nil, "b": {Type: cty.Bool}, "c": {Optional: true}, "d": {Type: cty.Bool, Required: true, Computed: true},
-			"e f": {Type: cty.Bool, Optional: true}, "g": {Type: cty.Bool, Optional: true}, "h": loop, "i": {Type: cty.List(cty.NilType), Optional: true},
+			"e f": {Type: cty.Bool, Optional: true},
+			"g":   {Type: cty.Bool, Optional: true},
+			"h":   loop,
+			"i":   {Type: cty.List(cty.NilType), Optional: true},
 		},
-		BlockTypes: blocks{
+		BlockTypes: map[string]*types.NestedBlock{
 			"g": {Nesting: types.NestingList}, "j": cycle, "k": {}, "l": {Nesting: types.NestingList, MinItems: 2, MaxItems: 1},
-			"m": {Nesting: types.NestingSet, Block: dynamic}, "n": {Nesting: types.NestingList, Computed: true, ConfigMode: types.ConfigModeBlock},
-			"o": {Nesting: types.NestingList, ConfigMode: types.ConfigModeAttr, Block: types.Block{BlockTypes: blocks{"p": {Nesting: types.NestingList, ConfigMode: types.ConfigModeBlock}}}},
+			"m": {Nesting: types.NestingSet, Block: dynamic},
+			"n": {Nesting: types.NestingList, Computed: true, ConfigMode: types.ConfigModeBlock},
+			"o": {Nesting: types.NestingList, ConfigMode: types.ConfigModeAttr, Block: types.Block{BlockTypes: map[string]*types.NestedBlock{"p": {Nesting: types.NestingList, ConfigMode: types.ConfigModeBlock}}}},
 		},
 	})
 	var got []string
@@ -114,10 +127,10 @@ func TestCompileReportsEveryMistake(t *testing.T) {
 
 func TestCompileCopiesAndShares(t *testing.T) {
 	// Written out, this has 2^60 blocks.
-	b := &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{Attributes: attributes{"x": {Type: cty.Bool, Optional: true}}}}
+	b := &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{Attributes: map[string]*types.Attribute{"x": {Type: cty.Bool, Optional: true}}}}
 	leaf := b.Attributes["x"]
 	for range 60 {
-		b = &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{BlockTypes: blocks{"l": b, "r": b}}}
+		b = &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{BlockTypes: map[string]*types.NestedBlock{"l": b, "r": b}}}
 	}
 	s := fixture.Must(types.Compile(&b.Block))
 	leaf.Sensitive = true
@@ -159,8 +172,14 @@ func TestFromJSONAsSaved(t *testing.T) {
 		"UTF-16": fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(schemaJSON)),
 	} {
 		s, err := types.FromJSON([]byte(data))
-		if m, _ := s.Lookup("name"); err != nil || m.Description != "Où" || !m.Required {
+		m, _ := s.Lookup("name")
+		switch {
+		case err != nil:
 			t.Errorf("%s: %v", name, err)
+		case m.Description != "Où":
+			t.Errorf("%s: the description is %q", name, m.Description)
+		case !m.Required:
+			t.Errorf("%s: not Required", name)
 		}
 	}
 	for _, data := range []string{"", "null", "{}", `{"block": {"attributes": {"a": null}}}`, `{"block": {"attributes": {"a": {"type": ["object", {}, ["x"]], "optional": true}}}}`} {

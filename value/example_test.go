@@ -51,3 +51,32 @@ func ExampleChange() {
 	fmt.Println(string(patch))
 	// Output: {"advertise":null,"mtu":0}
 }
+
+func ExampleOptional() {
+	for _, advertise := range []value.Optional[bool]{value.Of(false), value.Null[bool]()} {
+		_, isSet := advertise.Get()
+		request, _ := json.Marshal(struct {
+			Advertise value.Optional[bool] `json:"advertise,omitzero"`
+		}{advertise})
+		fmt.Printf("%v: set %t, or the default %t, sent as %s\n", advertise, isSet, advertise.Or(true), request)
+	}
+	// Output:
+	// false: set true, or the default false, sent as {"advertise":false}
+	// null: set false, or the default true, sent as {}
+}
+
+func ExampleReader_Key() {
+	v := value.FromCty(cty.ObjectVal(map[string]cty.Value{"site": cty.MapVal(map[string]cty.Value{
+		"paris": cty.ObjectVal(map[string]cty.Value{"mtu": cty.NumberIntVal(1400)}),
+	})}))
+
+	err := v.Read(func(r *value.Reader) {
+		for site := range r.Blocks("site") {
+			fmt.Println(site.Key(), site.Int("mtu"))
+		}
+	})
+	fmt.Println(err)
+	// Output:
+	// paris 1400
+	// <nil>
+}

@@ -129,6 +129,9 @@ func (r *Reader) Block(path string) (*Reader, bool) {
 
 // Blocks ranges over the blocks at path: those of a list, set or map, or a
 // single one. An unknown collection is an error, so that it never looks empty.
+//
+// Labelled blocks that have a dynamic attribute come from Terraform as an object,
+// which looks like a single block. Range over those with [Value.Entries].
 func (r *Reader) Blocks(path string) iter.Seq[*Reader] {
 	blocks, err := r.open(path, openBlocks)
 	r.Fail(path, err)

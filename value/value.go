@@ -37,7 +37,7 @@ import (
 
 // A Value is a small, immutable view of a Terraform value. The zero Value is
 // unavailable: reading it is [ErrUnavailable]. Compare Values with
-// [Value.Equal]; == does not compile. It has no exported fields.
+// [Value.Equal]; == does not compile.
 type Value tree.Value
 
 // FromCty returns a view of v, without copying it. For cty.NilVal it returns the

@@ -1,7 +1,6 @@
 package value_test
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -17,21 +16,20 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
-type attrs = map[string]cty.Value
+var rule = cty.Object(map[string]cty.Type{"port": cty.Number})
 
-var (
-	str  = cty.StringVal
-	num  = cty.MustParseNumberVal
-	rule = cty.Object(map[string]cty.Type{"port": cty.Number})
-)
+func port(n string) cty.Value {
+	return cty.ObjectVal(map[string]cty.Value{"port": cty.MustParseNumberVal(n)})
+}
 
-func port(n string) cty.Value { return cty.ObjectVal(attrs{"port": num(n)}) }
-
-var sample = cty.ObjectVal(attrs{
-	"name": str("s3cret"), "on": cty.False, "unset": cty.NullVal(cty.Bool), "later": cty.UnknownVal(cty.String),
-	"big": num("9007199254740993"), "huge": num("18446744073709551615"), "tenth": num("0.1"), "minus": num("-1"),
-	"tiny": num("1e-400"), "vast": num("1e400"), "inf": cty.PositiveInfinity,
-	"tags":  cty.MapVal(attrs{"env": str("prod"), "a.b": str("dot"), "é": str("accent"), "#": str("hash")}),
+var sample = cty.ObjectVal(map[string]cty.Value{
+	"name": cty.StringVal("s3cret"), "on": cty.False, "unset": cty.NullVal(cty.Bool), "later": cty.UnknownVal(cty.String),
+	"big":   cty.MustParseNumberVal("9007199254740993"),
+	"huge":  cty.MustParseNumberVal("18446744073709551615"),
+	"tenth": cty.MustParseNumberVal("0.1"),
+	"minus": cty.NumberIntVal(-1),
+	"tiny":  cty.MustParseNumberVal("1e-400"), "vast": cty.MustParseNumberVal("1e400"), "inf": cty.PositiveInfinity,
+	"tags":  cty.MapVal(map[string]cty.Value{"env": cty.StringVal("prod"), "a.b": cty.StringVal("dot"), "é": cty.StringVal("accent"), "#": cty.StringVal("hash")}),
 	"rule":  cty.ListVal([]cty.Value{port("80"), port("70000")}),
 	"one":   cty.ListVal([]cty.Value{port("1")}),
 	"none":  cty.ListValEmpty(rule),
@@ -39,10 +37,10 @@ var sample = cty.ObjectVal(attrs{
 	"null":  cty.NullVal(cty.List(rule)),
 	"soon":  cty.UnknownVal(cty.List(rule)),
 	"any":   cty.DynamicVal,
-	"tuple": cty.TupleVal([]cty.Value{str("x"), cty.True}),
-	"holes": cty.ListVal([]cty.Value{str("a"), cty.NullVal(cty.String)}),
-	"part":  cty.ListVal([]cty.Value{str("a"), cty.UnknownVal(cty.String)}),
-	"zones": cty.SetVal([]cty.Value{str("a")}),
+	"tuple": cty.TupleVal([]cty.Value{cty.StringVal("x"), cty.True}),
+	"holes": cty.ListVal([]cty.Value{cty.StringVal("a"), cty.NullVal(cty.String)}),
+	"part":  cty.ListVal([]cty.Value{cty.StringVal("a"), cty.UnknownVal(cty.String)}),
+	"zones": cty.SetVal([]cty.Value{cty.StringVal("a")}),
 })
 
 func flat(v cty.Value) value.Value {
@@ -56,7 +54,7 @@ func eachBacking(t *testing.T, test func(*testing.T, value.Value)) {
 	t.Run("flat", func(t *testing.T) { test(t, flat(sample)) })
 }
 
-func want[T value.Scalar](t *testing.T, v value.Value, path string, want value.Optional[T]) {
+func wantScalar[T value.Scalar](t *testing.T, v value.Value, path string, want value.Optional[T]) {
 	t.Helper()
 	if got, err := value.Get[T](v, path); err != nil || got != want {
 		t.Errorf("%s: got %v, %v; want %v", path, got, err, want)
@@ -67,41 +65,56 @@ func refuses[T value.Scalar](t *testing.T, v value.Value, path string, cause err
 	t.Helper()
 	got, err := value.Get[T](v, path)
 	var located *value.Error
-	if !errors.Is(err, cause) || !errors.As(err, &located) || located.Path() != path || !got.IsNull() {
-		t.Errorf("%s as %T: got %v, %v; want %v with the path", path, got.OrZero(), got, err, cause)
-	} else if text := err.Error(); strings.Contains(text, "s3cret") || strings.Contains(text, "70000") {
+	switch {
+	case !errors.Is(err, cause):
+		t.Errorf("%s as %T: got %v, want %v", path, got.OrZero(), err, cause)
+	case !errors.As(err, &located) || located.Path() != path:
+		t.Errorf("%s: the error lacks the path: %v", path, err)
+	case strings.Contains(err.Error(), "s3cret") || strings.Contains(err.Error(), "70000"):
 		t.Errorf("%s: the error holds the value: %v", path, err)
+	case !got.IsNull():
+		t.Errorf("%s: got %v beside the error", path, got)
+	}
+}
+
+// wantTrue reports each claim that does not hold.
+func wantTrue(t *testing.T, claims map[string]bool) {
+	t.Helper()
+	for claim, holds := range claims {
+		if !holds {
+			t.Errorf("not true: %s", claim)
+		}
 	}
 }
 
 func TestGet(t *testing.T) {
 	type name string
 	eachBacking(t, func(t *testing.T, v value.Value) {
-		want(t, v, "name", value.Of[name]("s3cret"))
-		want(t, v, "on", value.Of(false))
-		want(t, v, "unset", value.Null[bool]())
-		want(t, v, "later", value.Unknown[string]())
-		want(t, v, "big", value.Of[int64](1<<53+1))
-		want(t, v, "huge", value.Of[uint64](math.MaxUint64))
-		want(t, v, "tenth", value.Of(0.1))
-		want(t, v, "tenth", value.Of[float32](0.1))
-		want(t, v, "inf", value.Of(math.Inf(1)))
-		want(t, v, "rule.0.port", value.Of[uint8](80))
-		want(t, v, "rule[1].port", value.Of(70000))
-		want(t, v, "rule.2.port", value.Null[int]())
-		want(t, v, "rule.99999999999999999999.port", value.Null[int]())
-		want(t, v, "rule.#", value.Of(2))
-		want(t, v, "tags.%", value.Of(4))
-		want(t, v, "tags.env", value.Of("prod"))
-		want(t, v, `tags["a.b"]`, value.Of("dot"))
-		want(t, v, `tags["#"]`, value.Of("hash"))
-		want(t, v, "tags.e\u0301", value.Of("accent"))
-		want(t, v, "tags.absent", value.Null[string]())
-		want(t, v, "null.0.port", value.Null[int]())
-		want(t, v, "soon.0.port", value.Unknown[int]())
-		want(t, v, "soon.#", value.Unknown[int]())
-		want(t, v, "any.x.0", value.Unknown[bool]())
-		want(t, v, "tuple.1", value.Of(true))
+		wantScalar(t, v, "name", value.Of[name]("s3cret"))
+		wantScalar(t, v, "on", value.Of(false))
+		wantScalar(t, v, "unset", value.Null[bool]())
+		wantScalar(t, v, "later", value.Unknown[string]())
+		wantScalar(t, v, "big", value.Of[int64](1<<53+1))
+		wantScalar(t, v, "huge", value.Of[uint64](math.MaxUint64))
+		wantScalar(t, v, "tenth", value.Of(0.1))
+		wantScalar(t, v, "tenth", value.Of[float32](0.1))
+		wantScalar(t, v, "inf", value.Of(math.Inf(1)))
+		wantScalar(t, v, "rule.0.port", value.Of[uint8](80))
+		wantScalar(t, v, "rule[1].port", value.Of(70000))
+		wantScalar(t, v, "rule.2.port", value.Null[int]())
+		wantScalar(t, v, "rule.99999999999999999999.port", value.Null[int]())
+		wantScalar(t, v, "rule.#", value.Of(2))
+		wantScalar(t, v, "tags.%", value.Of(4))
+		wantScalar(t, v, "tags.env", value.Of("prod"))
+		wantScalar(t, v, `tags["a.b"]`, value.Of("dot"))
+		wantScalar(t, v, `tags["#"]`, value.Of("hash"))
+		wantScalar(t, v, "tags.e\u0301", value.Of("accent"))
+		wantScalar(t, v, "tags.absent", value.Null[string]())
+		wantScalar(t, v, "null.0.port", value.Null[int]())
+		wantScalar(t, v, "soon.0.port", value.Unknown[int]())
+		wantScalar(t, v, "soon.#", value.Unknown[int]())
+		wantScalar(t, v, "any.x.0", value.Unknown[bool]())
+		wantScalar(t, v, "tuple.1", value.Of(true))
 	})
 }
 
@@ -134,7 +147,7 @@ func TestGetErrors(t *testing.T) {
 }
 
 func TestZeroValuesAreUnavailable(t *testing.T) {
-	holdsNil := value.FromCty(cty.ObjectVal(attrs{"x": cty.NilVal}))
+	holdsNil := value.FromCty(cty.ObjectVal(map[string]cty.Value{"x": cty.NilVal}))
 	refuses[string](t, holdsNil, "x", value.ErrUnavailable)
 	for _, v := range []value.Value{{}, value.FromCty(cty.NilVal), value.FromCty(cty.NullVal(cty.NilType))} {
 		refuses[string](t, v, "rule.0.port", value.ErrUnavailable)
@@ -148,15 +161,26 @@ func TestZeroValuesAreUnavailable(t *testing.T) {
 				t.Errorf("call %d: got %v", i, err)
 			}
 		}
-		if v.Available() || v.IsNull() || v.IsUnknown() || v.Type() != cty.NilType || len(slices.Collect(elements)) > 0 || v.Equal(holdsNil) {
-			t.Error("an unavailable value looks like a value")
-		}
+		wantTrue(t, map[string]bool{
+			"it is not available":       !v.Available(),
+			"it is not null":            !v.IsNull(),
+			"it is not unknown":         !v.IsUnknown(),
+			"it has no type":            v.Type() == cty.NilType,
+			"it has no elements":        len(slices.Collect(elements)) == 0,
+			"it differs from an object": !v.Equal(holdsNil),
+		})
 	}
+}
+
+func TestZeroReadersReadNothing(t *testing.T) {
 	for _, r := range []*value.Reader{nil, {}} {
 		block, found := r.Block("x")
-		if found || !block.String("y").IsNull() || !value.Slice[int](r, "x").IsNull() || len(slices.Collect(r.Blocks("x"))) > 0 {
-			t.Error("a zero Reader read something")
-		}
+		wantTrue(t, map[string]bool{
+			"Block finds nothing":   !found,
+			"its block reads null":  block.String("y").IsNull(),
+			"Slice is null":         value.Slice[int](r, "x").IsNull(),
+			"Blocks yields nothing": len(slices.Collect(r.Blocks("x"))) == 0,
+		})
 	}
 }
 
@@ -164,8 +188,11 @@ func TestIteration(t *testing.T) {
 	eachBacking(t, func(t *testing.T, v value.Value) {
 		at := func(path string) value.Value { return fixture.Must(v.At(path)) }
 		for path, want := range map[string]int{"rule": 2, "set": 1, "null": 0, "none": 0, "tuple": 2} {
-			if n, got := fixture.Must(at(path).Len()), len(slices.Collect(fixture.Must(at(path).Elements()))); n != want || got != want {
-				t.Errorf("%s: Len %d, %d elements; want %d", path, n, got, want)
+			if got := fixture.Must(at(path).Len()); got != want {
+				t.Errorf("%s: Len is %d, want %d", path, got, want)
+			}
+			if got := len(slices.Collect(fixture.Must(at(path).Elements()))); got != want {
+				t.Errorf("%s: %d elements, want %d", path, got, want)
 			}
 		}
 		var keys []string
@@ -178,9 +205,11 @@ func TestIteration(t *testing.T) {
 		_, errElements := at("soon").Elements()
 		_, errLen := at("any").Len()
 		_, errMap := at("tags").Elements()
-		if !errors.Is(errElements, value.ErrUnknown) || !errors.Is(errLen, value.ErrUnknown) || !errors.Is(errMap, value.ErrType) {
-			t.Error(errElements, errLen, errMap)
-		}
+		wantTrue(t, map[string]bool{
+			"Elements of an unknown is ErrUnknown": errors.Is(errElements, value.ErrUnknown),
+			"Len of an unknown is ErrUnknown":      errors.Is(errLen, value.ErrUnknown),
+			"Elements of a map is ErrType":         errors.Is(errMap, value.ErrType),
+		})
 	})
 }
 
@@ -189,11 +218,16 @@ func TestReader(t *testing.T) {
 		err := v.Read(func(r *value.Reader) {
 			one, found := r.Block("one")
 			none, foundNone := r.Block("none")
-			got := fmt.Sprint(one.Int("port"), found, none.Int("port"), foundNone, value.Slice[string](r, "zones"),
-				value.Slice[string](r, "part"), value.Map[string](r, "tags").OrZero()["a.b"], len(slices.Collect(r.Blocks("null"))))
-			if want := "1 true null false [a] unknowndot0"; got != want {
-				t.Errorf("got %s, want %s", got, want)
-			}
+			wantTrue(t, map[string]bool{
+				"one block is found":                     found,
+				"its port is read":                       one.Int("port") == value.Of(1),
+				"no block is not found":                  !foundNone,
+				"its port is null":                       none.Int("port").IsNull(),
+				"a set reads as a slice":                 slices.Equal(value.Slice[string](r, "zones").OrZero(), []string{"a"}),
+				"an unknown element makes Slice unknown": value.Slice[string](r, "part").IsUnknown(),
+				"Map has a key with a dot":               value.Map[string](r, "tags").OrZero()["a.b"] == "dot",
+				"null has no blocks":                     len(slices.Collect(r.Blocks("null"))) == 0,
+			})
 			r.Fail("name", nil)
 		})
 		if err != nil {
@@ -222,14 +256,19 @@ func TestReader(t *testing.T) {
 			got = append(got, e.(*value.Error).Path())
 		}
 		want := []string{"rule.1.port", "set.*.port", "soon", "zones", "one.0.port", "none.prot", "rule", "soon", "holes.1", "none", "tags", "absent"}
-		if !slices.Equal(got, want) || !errors.Is(err, mine) || !errors.Is(err, value.ErrUnknown) {
+		if !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q\n%v", got, want, err)
+		}
+		for _, cause := range []error{mine, value.ErrUnknown} {
+			if !errors.Is(err, cause) {
+				t.Errorf("the cause %q is lost", cause)
+			}
 		}
 	})
 }
 
 func TestMarksSurvive(t *testing.T) {
-	marked := cty.ObjectVal(attrs{"list": cty.ListVal([]cty.Value{str("x").Mark("inner")}), "null": cty.NullVal(rule)}).Mark("outer")
+	marked := cty.ObjectVal(map[string]cty.Value{"list": cty.ListVal([]cty.Value{cty.StringVal("x").Mark("inner")}), "null": cty.NullVal(rule)}).Mark("outer")
 	v := value.FromCty(marked)
 	first := slices.Collect(fixture.Must(fixture.Must(v.At("list")).Elements()))[0]
 	for i, c := range []struct {
@@ -237,8 +276,8 @@ func TestMarksSurvive(t *testing.T) {
 		want cty.Value
 	}{
 		{v, marked},
-		{fixture.Must(v.At("list.0")), str("x").Mark("inner").Mark("outer")},
-		{first, str("x").Mark("inner").Mark("outer")},
+		{fixture.Must(v.At("list.0")), cty.StringVal("x").Mark("inner").Mark("outer")},
+		{first, cty.StringVal("x").Mark("inner").Mark("outer")},
 		{fixture.Must(v.At("null.port")), cty.NullVal(cty.Number).Mark("outer")},
 	} {
 		if got := fixture.Must(c.got.Cty()); !got.RawEquals(c.want) {
@@ -252,30 +291,15 @@ func TestEqualAgreesWithCty(t *testing.T) {
 		r := fixture.NewRandom(seed)
 		ty := r.Type(2)
 		a, b := r.Value(ty), r.Value(ty)
-		if want := a.RawEquals(b); value.FromCty(a).Equal(flat(b)) != want || !flat(a).Equal(value.FromCty(a)) {
+		if want := a.RawEquals(b); value.FromCty(a).Equal(flat(b)) != want {
 			t.Fatalf("seed %d: %#v and %#v: want %v", seed, a, b, want)
+		}
+		if !flat(a).Equal(value.FromCty(a)) {
+			t.Fatalf("seed %d: %#v differs from itself", seed, a)
 		}
 	}
 	if reflect.TypeFor[value.Value]().Comparable() {
 		t.Error("== compiles on Value")
-	}
-}
-
-func TestOptional(t *testing.T) {
-	null, unknown, no := value.Null[bool](), value.Unknown[bool](), value.Of(false)
-	if null != (value.Optional[bool]{}) || null == no || null == unknown || value.FromPtr(fixture.Ptr(false)) != no || value.FromPtr[bool](nil) != null {
-		t.Error("== does not tell the three states apart")
-	}
-	if null.Ptr() != nil || unknown.Ptr() != nil || *no.Ptr() || !unknown.Or(true) || no.Or(true) || unknown.IsZero() || no.IsZero() {
-		t.Error("an accessor is wrong")
-	}
-	var doc struct{ A, B value.Optional[bool] }
-	doc.A = value.Of(true)
-	if err := json.Unmarshal([]byte(`{"A": null, "B": false}`), &doc); err != nil || doc.A != null || doc.B != no {
-		t.Error(doc, err)
-	}
-	if _, err := json.Marshal(unknown); !errors.Is(err, value.ErrUnknown) {
-		t.Error(err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -150,9 +151,12 @@ func (c *collector) collect(t reflect.Type, key string, index []int, enclosing [
 				c.collect(inner, embeddedKey(inner, key), field.index, enclosing)
 			}
 		case !f.IsExported():
-			if key == ctyTag && tagName != "" {
+			// Reflection cannot reach it. That is news only to whoever gave it a name.
+			hasCtyName := key == ctyTag && tagName != ""
+			isNamedStruct := inner != nil && (tagName != "" || inNames)
+			if hasCtyName || isNamedStruct {
 				c.sawName = true
-				c.fail(tagName, "field %s of %s is not exported", f.Name, t)
+				c.fail(cmp.Or(renamed, tagName), "field %s of %s is not exported", f.Name, t)
 			}
 		case inNames:
 			c.add(field, renamed)

@@ -186,6 +186,8 @@ func (p *plan) scalar(src reflect.Value) (tree.Scalar, error) {
 	switch {
 	case p.op == opScalar:
 		return tree.ScalarOf(src)
+	case p.op == opJSONNumber && src.Len() == 0: // the response did not have it
+		return tree.Scalar{State: tree.Null}, nil
 	case p.op == opJSONNumber:
 		n, err := number.Parse(src.String())
 		return tree.NumberScalar(n), err

@@ -56,3 +56,17 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestCanonicalWritesWhatMathBigDoes(t *testing.T) {
+	for _, text := range []string{"0.1", "-19.95", "1e-30", "1e-400", "0.10000000000000001", "123456789012345678901.5", "0.3333333333333333333333"} {
+		for _, precision := range []uint{64, number.Precision} {
+			f, _, _ := big.ParseFloat(text, 10, precision, big.ToNearestEven)
+			got, err := number.FromBig(f).Canonical()
+			if err != nil {
+				t.Errorf("%s: %v", text, err)
+			} else if want := f.Text('f', -1); !f.IsInt() && got.Text != want {
+				t.Errorf("%s at %d bits: got %s, want %s", text, precision, got.Text, want)
+			}
+		}
+	}
+}

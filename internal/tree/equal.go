@@ -78,15 +78,29 @@ next:
 var (
 	seed = maphash.MakeSeed()
 	salt = maphash.String(seed, "salt")
+	// pepper differs from salt, so that Mix(a, b) differs from Mix(b, a), and Mix(a, a)
+	// still depends on a.
+	pepper = maphash.String(seed, "pepper")
 )
 
+// hashMask is all ones, but in a test that makes every hash collide.
+var hashMask = ^uint64(0)
+
+// CollideAllHashes gives all values one hash, until restore is called. A hash only
+// finds candidates, so no answer may change. It is for tests, which must not run in
+// parallel with it.
+func CollideAllHashes() (restore func()) {
+	hashMask = 0
+	return func() { hashMask = ^uint64(0) }
+}
+
 // HashText hashes a string.
-func HashText(s string) uint64 { return maphash.String(seed, s) }
+func HashText(s string) uint64 { return maphash.String(seed, s) & hashMask }
 
 // Mix folds x into the hash h.
 func Mix(h, x uint64) uint64 {
-	hi, lo := bits.Mul64(h^x^salt, 0x9e3779b97f4a7c15)
-	return hi ^ lo
+	hi, lo := bits.Mul64(h^salt, x^pepper)
+	return (hi ^ lo) & hashMask
 }
 
 // Hash returns a hash that equal values share, and whether v is wholly known.
@@ -102,7 +116,7 @@ func Hash(v Value) (h uint64, known bool) {
 		return HashText(v.Text()), true
 	case n.tag == bitsTag && n.form == number.Float:
 		var buf [32]byte
-		return maphash.Bytes(seed, v.Number().AppendText(buf[:0])), true
+		return maphash.Bytes(seed, v.Number().AppendText(buf[:0])) & hashMask, true
 	case n.tag == bitsTag:
 		return Mix(0, n.x), true
 	}

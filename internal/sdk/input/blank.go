@@ -1,0 +1,103 @@
+package input
+
+import (
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// blank decides whether a place with nothing in it is null, zero or unknown. found is
+// what Terraform or d has there. The first rule that applies says:
+//
+//  1. While planning, what the SDK will compute is unknown.
+//  2. Blocks are never null.
+//  3. On a Nullable path, Terraform's value is exact.
+//  4. A default is a value, also where it is "", which the SDK leaves out of a plan.
+//  5. The configuration says, if it is null or zero too. The SDK stores false for a field
+//     that was never set, and the next apply must not send that. But where a Computed
+//     attribute is left out, the zero is the provider's own.
+//  6. Terraform's value says, if it is null or zero.
+//  7. It is zero if d has anything for it, and otherwise null.
+func (r *resolver) blank(at place, found tree.Value) tree.Value {
+	f := at.field
+	zero, null := tree.ZeroOf(f.Shape), tree.NullOf(f.Shape)
+	rawIsBlank, configIsBlank := sdkdata.IsBlank(at.raw), sdkdata.IsBlank(at.config)
+	switch {
+	case r.willBeComputed(at, found):
+		return tree.UnknownOf(f.Shape)
+	case f.Is(sdkdata.Blocks):
+		return zero
+	case f.Is(sdkdata.Nullable) && rawIsBlank:
+		return ofState(f, at.raw)
+	case r.takesDefault(at):
+		return zero
+	case configIsBlank && (at.config.State() == tree.Known || !f.Is(sdkdata.Computed|sdkdata.Undeclared)):
+		return ofState(f, at.config)
+	case rawIsBlank:
+		return ofState(f, at.raw)
+	case r.exists(at, found):
+		return zero
+	}
+	return null
+}
+
+func ofState(f *sdkdata.Field, blank tree.Value) tree.Value {
+	if blank.State() == tree.Null {
+		return tree.NullOf(f.Shape)
+	}
+	return tree.ZeroOf(f.Shape)
+}
+
+func (r *resolver) willBeComputed(at place, found tree.Value) bool {
+	planner, ok := r.Data.(sdkdata.Planner)
+	switch {
+	case !r.mayBeUnknown(), at.field.Is(sdkdata.Nullable) && sdkdata.IsBlank(at.raw):
+		return false
+	case at.key == "":
+		return at.raw.State() == tree.Unknown
+	case !ok:
+		return false
+	case at.config.State() != tree.Unavailable && !at.field.Is(sdkdata.Computed|sdkdata.Undeclared):
+		return false // the configuration has said already
+	}
+	return !sdkdata.IsKnown(planner, at.field, at.key, r.Data.Id() == "")
+}
+
+// takesDefault is false in a refresh, where a state from before the attribute had its
+// default has none.
+func (r *resolver) takesDefault(at place) bool {
+	if !at.field.Is(sdkdata.Defaulted) || r.phase() == request.Reading {
+		return false
+	}
+	hasInput := r.phase() != request.Untrusted || at.config.State() != tree.Unavailable || r.Data.Id() == ""
+	return hasInput && sdkdata.Default(at.field).State() == tree.Known
+}
+
+func (r *resolver) exists(at place, found tree.Value) bool {
+	switch {
+	case found.State() != tree.Known:
+		return false
+	case at.key == "":
+		return at.raw.State() != tree.Unknown
+	case at.field.Shape.HoldsObjects() && at.raw.State() == tree.Unavailable:
+		return true
+	}
+	// A set exists even while it is yet to be computed, but its count does not.
+	key := at.key
+	if at.field.Shape.Kind.IsSequence() {
+		key += ".#"
+	}
+	_, exists := r.get(key)
+	return exists
+}
+
+// isUnknownAsAWhole reports whether v is unknown, or is a map or a set of primitives
+// with an unknown in it. Such a set has no certain length, and the SDK plans neither.
+func isUnknownAsAWhole(f *sdkdata.Field, v tree.Value) bool {
+	if v.State() != tree.Known {
+		return v.State() == tree.Unknown
+	}
+	isUnordered := f.Shape.Kind == shape.Map || f.Is(sdkdata.Set) && !f.Shape.HoldsObjects()
+	return isUnordered && !tree.IsWhollyKnown(v)
+}

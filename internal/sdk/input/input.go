@@ -1,0 +1,239 @@
+// Package input is Input, changes and writes.
+//
+// Each top-level attribute has one value at each level, and every way to read a path
+// looks into that value.
+//
+//	input.go    which value a read gets
+//	resolve.go  the value of an attribute that was not written, from Terraform or from d
+//	blank.go    the one decision about null, zero and unknown
+//	set.go      sets, which d gets wrong in several ways
+//	written.go  the value of an attribute that was written
+//	change.go   HasChange and its kin
+//	write.go    Set and SetNew
+package input
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// A Level is one of the values that d has for an attribute.
+type Level uint8
+
+const (
+	// Current is that of d.Get.
+	Current Level = iota
+	// Planned is the new half of d.GetChange, which sees SetNew and not Set.
+	Planned
+	// Prior is the old half.
+	Prior
+)
+
+// A View is a d with its request.
+type View struct {
+	Data    sdkdata.Data
+	Request *request.Request // nil if Data is
+}
+
+// Of returns the View of d.
+func Of(d sdkdata.Data) View { return View{d, request.Of(d)} }
+
+// Value returns the whole object as a value that reads d as it is at the time.
+func (v View) Value() tree.Value {
+	switch {
+	case v.Request == nil:
+		return tree.Value{}
+	case v.Request.Resource != nil && v.Request.Callback.Data == v.Data:
+		return v.Request.Callback.Input
+	}
+	return tree.Lazy(&source{v})
+}
+
+// Bind ties d to its request while a callback runs.
+func Bind(r *request.Request, d sdkdata.Data) (release func()) {
+	return r.Bind(request.Callback{Data: d, Input: tree.Lazy(&source{View{d, r}})})
+}
+
+// Locate gives err the path that was being read.
+func (v View) Locate(path string, err error) paths.Error { return v.Value().Locate(path, err) }
+
+// Find returns the top-level attribute that a path starts with, and where its name ends.
+func (v View) Find(path string) (_ *request.Attribute, pos int, err error) {
+	if v.Request == nil {
+		return nil, 0, paths.ErrUnavailable
+	}
+	if path == "" {
+		return nil, 0, paths.NoAttribute(path, nil)
+	}
+	first, pos, err := paths.Next(path, 0)
+	if err != nil {
+		return nil, 0, err
+	}
+	a, err := v.Request.Attribute(v.Data, first.Text)
+	return a, pos, err
+}
+
+// At returns the value at path, which starts with the name of a and goes on at pos.
+func (v View) At(level Level, a *request.Attribute, path string, pos int) (tree.Value, error) {
+	var whole tree.Value
+	switch {
+	case a.Native != nil:
+		whole = v.native(level, a)
+	case level == Prior:
+		whole = v.prior(a)
+	case level == Current && a.Field.Is(sdkdata.Undeclared) && a.Name == "id":
+		whole = v.id(a)
+	case (level == Current || v.Request.Phase == request.Planning) && v.IsWritten(a):
+		return v.written(a, path, pos)
+	default:
+		whole = v.planned(a)
+	}
+	if pos == len(path) {
+		return whole, whole.Err()
+	}
+	return whole.Below(path, pos)
+}
+
+// Whole returns a top-level attribute. If that fails it is unavailable, and says why.
+func (v View) Whole(level Level, a *request.Attribute) tree.Value {
+	whole, err := v.At(level, a, "", 0)
+	if err != nil {
+		return tree.Failed(err)
+	}
+	return whole
+}
+
+// revision tells a Memo whether it still holds.
+func (v View) revision(a *request.Attribute) int {
+	switch phase := v.Request.Phase; {
+	case phase == request.Suppressing, phase == request.Planning && a.Field.Holds(sdkdata.Computed|sdkdata.Undeclared):
+		return sdkdata.Revision(v.Data)
+	}
+	return 0
+}
+
+func (v View) planned(a *request.Attribute) tree.Value {
+	revision := v.revision(a)
+	planned, ok := a.Planned.Get(revision)
+	if !ok {
+		planned = (&resolver{View: v, attribute: a, level: Planned}).resolve()
+		a.Planned.Put(revision, planned)
+	}
+	return planned
+}
+
+func (v View) prior(a *request.Attribute) tree.Value {
+	prior, ok := a.Prior.Get(0)
+	if !ok {
+		prior = (&resolver{View: v, attribute: a, level: Prior}).resolve()
+		a.Prior.Put(0, prior)
+	}
+	return prior
+}
+
+// id is what d.Id has, with the very bytes that SetId was given.
+func (v View) id(a *request.Attribute) tree.Value {
+	id := v.Data.Id()
+	switch planned := v.planned(a); {
+	case planned.State() == tree.Known && planned.Text() == id && id != "":
+		return planned
+	case id != "":
+		return tree.FromVerbatim(id)
+	case v.isPlanning():
+		return tree.UnknownOf(a.Shape)
+	}
+	return tree.NullOf(a.Shape)
+}
+
+// isPlanning reports whether a value may still be unknown.
+func (v View) isPlanning() bool {
+	return v.Request.Phase == request.Planning || v.Request.Phase == request.Suppressing
+}
+
+func (v View) native(level Level, a *request.Attribute) tree.Value {
+	r := v.Request
+	if written := a.Written.Load(); written != nil && level == Current {
+		return *written
+	}
+	if level == Prior {
+		return a.Native.In(r.State.Value())
+	}
+	planned, ok := a.Planned.Get(0)
+	if !ok {
+		planned = r.Expected(a.Name)
+		switch {
+		case planned.State() == tree.Unavailable:
+			planned = a.Native.In(r.State.Value())
+		case !v.isPlanning():
+			planned = tree.WithoutUnknowns(planned)
+		}
+		a.Planned.Put(0, planned)
+	}
+	return planned
+}
+
+// A source is the tree.Source behind Input.
+type source struct{ View }
+
+func (s *source) At(path string) (tree.Value, error) {
+	a, pos, err := s.Find(path)
+	if err != nil {
+		return tree.Value{}, err
+	}
+	return s.View.At(Current, a, path, pos)
+}
+
+func (s *source) Scalar(path string) (tree.Scalar, error) {
+	if path == "" {
+		return tree.Scalar{Kind: shape.Object, State: tree.Known}, nil
+	}
+	v, err := s.At(path)
+	if err != nil {
+		return tree.Scalar{}, err
+	}
+	return v.Scalar("")
+}
+
+// Shape resolves the dynamic Native attributes, so that it is the type of Flat.
+func (s *source) Shape() *shape.Shape {
+	declared := s.Request.Shape(s.Data)
+	if !declared.HasDynamic {
+		return declared
+	}
+	resolver := shape.Resolver{Declared: declared}
+	for i, name := range declared.Names {
+		if declared.Fields[i].HasDynamic {
+			_ = resolver.Add(i, s.attr(name).Shape(), true) // only the elements of a collection can clash
+		}
+	}
+	return resolver.Shape()
+}
+
+func (s *source) attr(name string) tree.Value {
+	a, err := s.Request.Attribute(s.Data, name)
+	if err != nil {
+		return tree.Failed(err)
+	}
+	return s.Whole(Current, a)
+}
+
+func (s *source) Flat(whole *shape.Shape) tree.Value {
+	if whole.Kind != shape.Object {
+		return tree.Value{}
+	}
+	attrs := make([]tree.Value, len(whole.Names))
+	for i, name := range whole.Names {
+		attrs[i] = s.attr(name)
+		if err := attrs[i].Err(); err != nil {
+			return tree.Failed(paths.At(err, whole.Step(i)))
+		}
+	}
+	return tree.Compose(whole, nil, attrs)
+}
+
+func (s *source) Cty() (cty.Value, error) { return s.Flat(s.Shape()).Cty() }

@@ -1,0 +1,361 @@
+package input
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// A resolver works out the Planned or Prior value of one attribute. That is Terraform's
+// own value, but for the parts that d must be asked for.
+type resolver struct {
+	View
+	attribute *request.Attribute
+	level     Level
+}
+
+// A place is one part of the attribute. Each value is unavailable where there is none.
+type place struct {
+	field  *sdkdata.Field
+	key    string     // as d.Get takes it; "" inside a set, and for a key with a dot
+	raw    tree.Value // the plan, proposal or state, if it can be trusted
+	config tree.Value
+}
+
+func (r *resolver) resolve() (v tree.Value) {
+	var err error
+	defer func() {
+		if err != nil {
+			v = tree.Failed(err)
+		}
+	}()
+	defer sdkdata.CatchPanic(&err)
+
+	f := r.attribute.Field
+	at := place{field: f, key: f.Name, raw: r.raw(), config: r.config()}
+	switch {
+	case r.isOutsideSchema():
+		return r.outsideSchema(at)
+	case at.raw.State() == tree.Unavailable, f.Is(sdkdata.Undeclared), r.phase() == request.Suppressing:
+		return r.ask(at)
+	}
+	v = r.fromRaw(at)
+	if r.phase() == request.Planning && f.Holds(sdkdata.Suppressed) {
+		return r.withoutSuppressed(f, f.Name, v, r.prior(r.attribute))
+	}
+	return v
+}
+
+// phase is that of the request, but the prior value is always read as in a refresh.
+func (r *resolver) phase() request.Phase {
+	if r.level == Prior {
+		return request.Reading
+	}
+	return r.Request.Phase
+}
+
+func (r *resolver) mayBeUnknown() bool { return r.level != Prior && r.isPlanning() }
+
+func (r *resolver) raw() tree.Value {
+	f, req := r.attribute.Field, r.Request
+	switch r.phase() {
+	case request.Applying:
+		return req.Plan.Attr(f.Name)
+	case request.Reading:
+		if req.IsCreating() {
+			return tree.NullOf(f.Shape)
+		}
+		return req.State.Attr(f.Name)
+	}
+	if proposed, ok := req.Proposed[f.Name]; ok {
+		return proposed
+	}
+	proposal := req.Plan.Attr(f.Name)
+	if proposal.State() == tree.Unavailable {
+		return proposal
+	}
+	return sdkdata.WithComputed(f, sdkdata.AsTaken(f, proposal), req.Prior(f.Name))
+}
+
+func (r *resolver) config() tree.Value {
+	if r.level == Prior {
+		return tree.Value{}
+	}
+	return r.Request.Config.Attr(r.attribute.Name)
+}
+
+// isOutsideSchema reports whether the attribute is one that the SDK adds to a resource,
+// and that d.Get does not know.
+func (r *resolver) isOutsideSchema() bool { return r.View.isOutsideSchema(r.attribute) }
+
+func (v View) isOutsideSchema(a *request.Attribute) bool {
+	return a.Field.Is(sdkdata.Undeclared) && (a.Name == "id" || a.Name == "timeouts") && v.Data.Get(a.Name) == nil
+}
+
+func (r *resolver) outsideSchema(at place) tree.Value {
+	isID := r.attribute.Name == "id"
+	switch {
+	case isID && r.mayBeUnknown() && r.Data.Id() == "":
+		return tree.UnknownOf(at.field.Shape)
+	case at.raw.State() != tree.Unavailable:
+		return r.knownUnlessPlanning(at.raw).Flat()
+	case isID && r.Data.Id() != "" && !sdkdata.IsNew(r.Data):
+		return tree.FromVerbatim(r.Data.Id())
+	case at.config.State() != tree.Unavailable:
+		return at.config.Flat()
+	}
+	return tree.NullOf(at.field.Shape)
+}
+
+func (r *resolver) knownUnlessPlanning(v tree.Value) tree.Value {
+	if r.mayBeUnknown() {
+		return v
+	}
+	return tree.WithoutUnknowns(v)
+}
+
+// fromRaw returns Terraform's value at a place.
+func (r *resolver) fromRaw(at place) tree.Value {
+	f := at.field
+	at.raw = at.raw.Flat()
+	switch {
+	case f.Is(sdkdata.WriteOnly):
+		return r.writeOnly(at)
+	case at.key != "" && r.mustAsk(at):
+		return r.ask(at)
+	case r.mayBeUnknown() && isUnknownAsAWhole(f, at.raw):
+		return tree.UnknownOf(f.Shape)
+	case at.raw.State() == tree.Unknown, sdkdata.IsBlank(at.raw):
+		return r.blank(at, at.raw)
+	case f.Shape.Kind.IsPrimitive():
+		return at.raw
+	case f.Is(sdkdata.Set) && r.phase() == request.Applying:
+		return r.plannedSet(at)
+	}
+	return r.eachChild(at, at.raw, func(at place, raw tree.Value) tree.Value {
+		at.raw = raw
+		return r.fromRaw(at)
+	})
+}
+
+// mustAsk reports whether something other than Terraform's value decides what d has.
+func (r *resolver) mustAsk(at place) bool {
+	f, raw := at.field, at.raw
+	switch r.phase() {
+	case request.Applying:
+		// For a value that is yet to be computed, d keeps the prior one. Providers send
+		// that as an etag.
+		leftOut := f.Is(sdkdata.Computed) && f.Is(sdkdata.Blocks) && sdkdata.IsBlank(at.config)
+		toCompute := raw.State() == tree.Unknown || leftOut && !tree.IsWhollyKnown(raw)
+		return toCompute || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive()
+	case request.Planning:
+		// Only the SDK knows whether it will compute a blank, and what the provider's own
+		// functions make of a set.
+		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw)
+		mayCompute := f.Is(sdkdata.Computed) && !isExact && (raw.State() == tree.Unknown || sdkdata.IsBlank(raw))
+		return mayCompute || f.Is(sdkdata.Set) && f.Holds(sdkdata.CustomHash)
+	}
+	return false
+}
+
+// writeOnly is the configured value, since no plan or state has it.
+func (r *resolver) writeOnly(at place) tree.Value {
+	if at.config.State() == tree.Unavailable {
+		return tree.NullOf(at.field.Shape)
+	}
+	return at.config.Flat()
+}
+
+// ask returns what d has at a place that has a key.
+func (r *resolver) ask(at place) tree.Value {
+	got, exists := r.get(at.key)
+	v := sdkdata.FromGo(got, at.field.Shape)
+	if v.State() == tree.Known && at.field.Shape.Kind.IsPrimitive() && v.IsZero() && !exists {
+		v = tree.NullOf(at.field.Shape) // spares asking again
+	}
+	return r.fromData(at, v)
+}
+
+func (r *resolver) get(key string) (got any, exists bool) {
+	if r.level == Prior {
+		got, _ = r.Data.GetChange(key)
+		return got, r.Data.Id() != "" && !sdkdata.IsNew(r.Data)
+	}
+	got, exists = r.Data.GetOkExists(key)
+	if writes, found := r.Request.Writes(r.Data); !found || writes.Has(r.attribute.Field, r.attribute.CountKey) {
+		_, got = r.Data.GetChange(key)
+	}
+	return got, exists
+}
+
+// fromData returns got, which is what d has at a place, with null and unknown where d
+// has made up a zero.
+func (r *resolver) fromData(at place, got tree.Value) tree.Value {
+	f := at.field
+	at.config = at.config.Flat()
+	switch {
+	case got.Err() != nil:
+		return got
+	case f.Is(sdkdata.WriteOnly) && at.config.State() != tree.Unavailable:
+		return r.writeOnly(at)
+	case got.State() == tree.Unknown, isUnknownAsAWhole(f, at.config):
+		return tree.UnknownOf(f.Shape)
+	case f.Is(sdkdata.Set):
+		got = r.mendedSet(at, got)
+	case f.Shape.Kind == shape.List && at.config.Len() > 0 && sdkdata.IsBlank(got) && r.hasLostList(at):
+		got = sdkdata.AsTaken(f, r.basis(at))
+	}
+	switch {
+	case sdkdata.IsBlank(got):
+		return r.blank(at, got)
+	case f.Shape.Kind.IsPrimitive():
+		return got
+	}
+	return r.eachChild(at, got, r.fromData)
+}
+
+// hasLostList reports whether d has no elements for a list only because it cannot read
+// them: one is unknown, or the list lies in a set of a configuration.
+func (r *resolver) hasLostList(at place) bool {
+	return !tree.IsWhollyKnown(at.config) || at.key == "" && r.mayBeUnknown()
+}
+
+// basis returns the nearest that we have to what d made its value from.
+func (r *resolver) basis(at place) tree.Value {
+	if at.raw.State() != tree.Unavailable {
+		return at.raw.Flat()
+	}
+	return at.config
+}
+
+// eachChild rebuilds the container v from what resolve makes of each child at its place.
+func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Value) tree.Value) tree.Value {
+	f := at.field
+	if r.isAsItStands(at, v) {
+		return v
+	}
+	config := at.config
+	if f.Is(sdkdata.Set) && config.State() == tree.Known {
+		config = sdkdata.AsTaken(f, config)
+	}
+	raws := sdkdata.CounterpartsIn(f, v, at.raw, sdkdata.Planned)
+	configs := sdkdata.CounterpartsIn(f, v, config, sdkdata.Planned)
+	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
+		inner := place{field: f.Child(i), raw: raws.Of(i), config: configs.Of(i)}
+		if f.Elem != nil && child.State() != tree.Unknown && inner.config.State() != tree.Unknown {
+			child = sdkdata.Present(inner.field, child)
+			if sdkdata.IsBlank(child) {
+				return child // an element that is there is never null
+			}
+		}
+		inner.key = childKey(at.key, v, i)
+		return resolve(inner, child)
+	})
+}
+
+// isAsItStands reports whether nothing inside v could differ from v. It is a shortcut
+// that spares pairing v with the configuration.
+func (r *resolver) isAsItStands(at place, v tree.Value) bool {
+	if at.field.Holds(sdkdata.WriteOnly|sdkdata.StateFunc|sdkdata.Set) && at.field.Elem.Holds(sdkdata.WriteOnly|sdkdata.StateFunc|sdkdata.Set) {
+		return false
+	}
+	if at.field.Shape.Kind == shape.Object || r.mayBeUnknown() {
+		return false
+	}
+	return !holdsBlank(v)
+}
+
+func holdsBlank(v tree.Value) bool {
+	v = v.Flat()
+	if v.State() != tree.Known || v.IsZero() {
+		return true
+	}
+	for i := range v.Len() {
+		if holdsBlank(v.Child(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+func childKey(key string, v tree.Value, i int) string {
+	switch {
+	case key == "", v.Kind() == shape.Set:
+		return ""
+	case v.Kind() == shape.List:
+		return key + "." + strconv.Itoa(i)
+	case v.Kind() == shape.Map:
+		return "" // d applies no StateFunc to an entry, and computes none
+	}
+	return key + "." + v.Key(i)
+}
+
+// withoutSuppressed puts the prior value wherever a DiffSuppressFunc has left no diff.
+// d.Get has the configured value there, which no plan will show.
+func (r *resolver) withoutSuppressed(f *sdkdata.Field, key string, v, prior tree.Value) tree.Value {
+	// The server has asked the functions about what the SDK takes for no change.
+	emptied := f.Is(sdkdata.Nullable) && f.Is(sdkdata.Computed) && f.Shape.Kind == shape.String && v.State() == tree.Known && v.IsZero()
+	switch {
+	case !f.Holds(sdkdata.Suppressed) || f.Is(sdkdata.WriteOnly) || emptied || sdkdata.LooselyEqual(v, prior):
+		return v
+	case f.Is(sdkdata.Suppressed) && !r.hasDiff(r.attribute, key):
+		if prior.State() == tree.Unavailable {
+			return tree.NullOf(f.Shape)
+		}
+		return prior
+	case v.State() != tree.Known || f.Is(sdkdata.Set) || f.Shape.Kind.IsPrimitive():
+		return v
+	case f.Shape.Kind == shape.Map:
+		return r.withoutSuppressedEntries(key, v, prior)
+	}
+	priors := sdkdata.CounterpartsIn(f, v, prior, sdkdata.Unchanged)
+	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
+		if f.Elem != nil && priors.Position(i) == sdkdata.Unpaired && !f.Elem.Shape.Kind.IsMapping() {
+			return child
+		}
+		return r.withoutSuppressed(f.Child(i), childKey(key, v, i), child, presentOrNull(f.Child(i), priors.Of(i)))
+	})
+}
+
+func presentOrNull(f *sdkdata.Field, v tree.Value) tree.Value {
+	if v.State() == tree.Unavailable {
+		return sdkdata.Present(f, tree.NullOf(f.Shape))
+	}
+	return v
+}
+
+func (r *resolver) withoutSuppressedEntries(key string, v, prior tree.Value) tree.Value {
+	var keys []string
+	var elems []tree.Value
+	for _, side := range []struct {
+		entries tree.Value
+		diffed  bool
+	}{{v, true}, {prior.Flat(), false}} {
+		for i := range side.entries.Len() {
+			if r.hasDiff(r.attribute, key+"."+side.entries.Key(i)) == side.diffed {
+				keys, elems = append(keys, side.entries.Key(i)), append(elems, side.entries.Child(i))
+			}
+		}
+	}
+	return tree.Compose(v.Shape(), keys, elems)
+}
+
+// hasDiff reports whether CustomizeDiff has a diff at or below the SDK's key.
+func (v View) hasDiff(a *request.Attribute, key string) bool {
+	revision := v.revision(a)
+	diffed, ok := a.Diffed.Get(revision)
+	if !ok {
+		diffed = make(map[string]bool)
+		for _, key := range sdkdata.DiffKeys(v.Data, a.Name) {
+			for end := len(key); end > 0 && !diffed[key[:end]]; end = strings.LastIndexByte(key[:end], '.') {
+				diffed[key[:end]] = true
+			}
+		}
+		a.Diffed.Put(revision, diffed)
+	}
+	return diffed[key]
+}

@@ -1,0 +1,120 @@
+package input
+
+// The SDK addresses the elements of a set by a checksum of their content, and so gains
+// some, loses some and merges others.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// plannedSet returns a set of the plan, which lacks two things that the configuration
+// has: elements with the checksum of another, and text from before its StateFunc.
+func (r *resolver) plannedSet(at place) tree.Value {
+	f := at.field
+	if at.config.State() == tree.Known && at.config.Len() > at.raw.Len() {
+		at.raw = sdkdata.WithCollided(f, at.raw, sdkdata.AsTaken(f, at.config))
+	}
+	if at.key != "" && f.Holds(sdkdata.StateFunc) {
+		at.raw = r.withOriginals(at)
+	}
+	return r.eachChild(at, at.raw, func(at place, raw tree.Value) tree.Value {
+		at.raw = raw
+		return r.fromRaw(at)
+	})
+}
+
+// withOriginals undoes each StateFunc in a set. d has the configured text of a value
+// that changes, but in a set it may be in a blank extra element.
+func (r *resolver) withOriginals(at place) tree.Value {
+	type stored struct {
+		field *sdkdata.Field
+		text  string
+	}
+	originals := make(map[stored]string)
+	var note func(f *sdkdata.Field, v, _ tree.Value) tree.Value
+	note = func(f *sdkdata.Field, v, _ tree.Value) tree.Value {
+		if isTransformed(f, v) {
+			if text := f.Schema.StateFunc(v.Text()); text != v.Text() {
+				originals[stored{f, text}] = v.Text()
+			}
+		}
+		return sdkdata.Zip(f, v, tree.Value{}, sdkdata.Unchanged, note)
+	}
+	got, _ := r.get(at.key)
+	note(at.field, sdkdata.FromGo(got, at.field.Shape), tree.Value{})
+
+	var undo func(f *sdkdata.Field, v, config tree.Value) tree.Value
+	undo = func(f *sdkdata.Field, v, config tree.Value) tree.Value {
+		if !isTransformed(f, v) {
+			return sdkdata.Zip(f, v, config, sdkdata.Planned, undo)
+		}
+		original, changes := originals[stored{f, v.Text()}]
+		switch {
+		case !changes:
+			return v
+		case isTransformed(f, config) && f.Schema.StateFunc(config.Text()) == v.Text():
+			return config // two elements may have one stored text, and each its own original
+		}
+		return tree.FromVerbatim(original)
+	}
+	return undo(at.field, at.raw, sdkdata.AsTaken(at.field, at.config))
+}
+
+func isTransformed(f *sdkdata.Field, v tree.Value) bool {
+	return f.Is(sdkdata.StateFunc) && f.Shape.Kind == shape.String && v.State() == tree.Known && !v.Flat().IsZero()
+}
+
+// mendedSet returns the set that d has, without d's faults.
+func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
+	f, basis := at.field, r.basis(at)
+	if basis.State() == tree.Known && basis.Len() > 0 && !f.Holds(sdkdata.CustomHash|sdkdata.Undeclared) {
+		basis = sdkdata.AsTaken(f, basis)
+		isMadeFromConfig := at.raw.State() != tree.Unavailable || !f.Elem.Holds(sdkdata.Computed|sdkdata.Rewritten)
+		if isMadeFromConfig && !sdkdata.LooselyEqual(got, basis) && r.hasTakenUp(at, got) {
+			return basis
+		}
+	}
+	if at.key == "" || got.Len() < 2 {
+		return got
+	}
+	// An update leaves a ghost of each element that it replaces, which is all but blank.
+	// The count that d keeps is right even so.
+	count, _ := r.get(at.key + ".#")
+	if n, ok := count.(int); ok && n > 0 && n < got.Len() {
+		return withoutGhosts(f, got, basis, n)
+	}
+	return got
+}
+
+// hasTakenUp reports whether d's set comes from the configuration. A host may leave a
+// change out of the diff, and a refresh has only the state.
+func (r *resolver) hasTakenUp(at place, got tree.Value) bool {
+	if at.key == "" {
+		return r.mayBeUnknown()
+	}
+	if r.level == Prior {
+		return false
+	}
+	count, _ := r.get(at.key + ".#")
+	return r.mayBeUnknown() || count != got.Len() || r.Data.HasChange(at.key)
+}
+
+// withoutGhosts keeps count elements: those that basis has too, and then the fullest.
+func withoutGhosts(f *sdkdata.Field, got, basis tree.Value, count int) tree.Value {
+	elems := got.Children()
+	slices.SortStableFunc(elems, func(a, b tree.Value) int { return cmp.Compare(sdkdata.Weight(b), sdkdata.Weight(a)) })
+	var paired, alone []tree.Value
+	for i, j := range sdkdata.Pair(f, tree.Compose(f.Shape, nil, elems), basis.Flat(), sdkdata.Planned) {
+		if j == sdkdata.Unpaired {
+			alone = append(alone, elems[i])
+		} else {
+			paired = append(paired, elems[i])
+		}
+	}
+	return tree.Compose(f.Shape, nil, append(paired, alone...)[:count])
+}

@@ -1,0 +1,179 @@
+package input
+
+import (
+	"slices"
+
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// IsWritten reports whether the provider has written an attribute of the SDK's, by any
+// means. Terraform's value then no longer describes it.
+func (v View) IsWritten(a *request.Attribute) bool {
+	if writes, found := v.Request.Writes(v.Data); found {
+		return len(writes) > 0 && writes.Has(a.Field, a.CountKey)
+	}
+	return a.Written.Load() != nil || v.looksWritten(a)
+}
+
+// looksWritten is IsWritten by the SDK's public methods alone, which is much slower.
+func (v View) looksWritten(a *request.Attribute) (written bool) {
+	if planner, ok := v.Data.(sdkdata.Planner); ok {
+		// UpdatedKeys also has the keys that were given to ForceNew.
+		return a.Field.Is(sdkdata.Computed|sdkdata.Undeclared) && slices.Contains(planner.UpdatedKeys(), a.Name)
+	}
+	defer sdkdata.CatchPanic(new(error)) // reading it will report that
+	got, exists := v.Data.GetOkExists(a.Name)
+	_, unwritten := v.Data.GetChange(a.Name)
+	current := sdkdata.FromGo(got, a.Shape)
+	if got == nil || !tree.Equal(current, sdkdata.FromGo(unwritten, a.Shape)) {
+		return got != nil
+	}
+	if a.Shape.Kind.IsSequence() {
+		_, exists = v.Data.GetOkExists(a.CountKey)
+	}
+	// d has a zero for a value that was planned or stored. Any other zero was written.
+	hadNone := v.Request.Expected(a.Name).State() != tree.Known && v.Request.State.Attr(a.Name).State() != tree.Known
+	isTrusted := v.Request.Phase == request.Applying || v.Request.Phase == request.Reading
+	return exists && isTrusted && hadNone && sdkdata.IsBlank(current)
+}
+
+// A write is what the SDK holds at one part of a written attribute, and what it stands for.
+type write struct {
+	field *sdkdata.Field
+	// meant says which of the SDK's zeros are nulls. It is what our Set wrote, and after a
+	// plain d.Set what was there before: a zero that d.Set writes over a null leaves it.
+	meant tree.Value
+	bySet bool
+}
+
+// written returns the value at path in an attribute that was written. It reads no more
+// than the path needs, since the provider can write again at any time and so nothing can
+// be kept.
+func (v View) written(a *request.Attribute, path string, pos int) (_ tree.Value, err error) {
+	defer sdkdata.CatchPanic(&err)
+	if planner, ok := v.Data.(sdkdata.Planner); ok && !planner.NewValueKnown(a.Name) {
+		return tree.UnknownOf(a.Shape).Below(path, pos)
+	}
+	at := v.writeOf(a)
+	writes, found := v.Request.Writes(v.Data)
+	if !found {
+		return at.value(sdkdata.FromGo(v.Data.Get(a.Name), a.Shape)).Below(path, pos)
+	}
+	address := append(make([]string, 0, 4), a.Name)
+	for pos < len(path) {
+		seg, next, err := paths.Next(path, pos)
+		if err != nil {
+			return tree.Value{}, err
+		}
+		inner, ok := at.child(writes, address, seg)
+		if !ok {
+			break
+		}
+		at, address, pos = inner, append(address, seg.Text), next
+	}
+	if at.field.Shape.Kind == shape.Map && pos < len(path) {
+		if entry, ok := at.missingEntry(path, pos); ok {
+			return entry, nil
+		}
+	}
+	got, _, err := writes.Read(a.Field, address)
+	if err != nil {
+		return tree.Value{}, err
+	}
+	return at.value(sdkdata.FromGo(got, at.field.Shape)).Below(path, pos)
+}
+
+func (v View) writeOf(a *request.Attribute) write {
+	f := a.Field
+	switch written := a.Written.Load(); {
+	case written != nil:
+		return write{field: f, meant: *written, bySet: true}
+	case f.Holds(sdkdata.Nullable):
+		return write{field: f, meant: v.Request.Expected(f.Name)}
+	case f.Shape.HoldsObjects() && v.Request.Phase != request.Planning && !v.Request.AfterImport:
+		return write{field: f, meant: v.planned(a)}
+	}
+	return write{field: f}
+}
+
+// child steps into a block, or to an element of a list or map that is there.
+func (w write) child(writes sdkdata.Writes, address []string, seg paths.Segment) (_ write, ok bool) {
+	inner := write{field: w.field.Elem, bySet: w.bySet}
+	switch w.field.Shape.Kind {
+	case shape.Object:
+		inner.field = w.field.Attr(seg.Text)
+		ok = inner.field != nil
+	case shape.List:
+		i, isIndex := seg.Index()
+		ok = isIndex && i < writes.Len(address)
+	case shape.Map:
+		ok = !sdkdata.IsCountKey(seg.Text) && inner.field.Shape.Kind.IsPrimitive() && writes.HasEntry(address, seg.Text)
+	}
+	if ok && w.meant.State() == tree.Known {
+		inner.meant, _ = w.meant.At(paths.Format(paths.Key(seg.Text)))
+		if i, isIndex := seg.Index(); isIndex && w.field.Shape.Kind == shape.List {
+			inner.meant = tree.Value{}
+			if meant := w.meant.Flat(); i < meant.Len() {
+				inner.meant = meant.Child(i)
+			}
+		}
+	}
+	return inner, ok
+}
+
+// missingEntry answers for a key that a map lacks, without reading the whole map.
+func (w write) missingEntry(path string, pos int) (tree.Value, bool) {
+	seg, next, _ := paths.Next(path, pos)
+	if sdkdata.IsCountKey(seg.Text) || !w.field.Elem.Shape.Kind.IsPrimitive() || tree.Normalize(seg.Text) != seg.Text {
+		return tree.Value{}, false
+	}
+	entry, err := tree.NullOf(w.field.Elem.Shape).Below(path, next)
+	return entry, err == nil
+}
+
+// value returns got, which is what the SDK holds, with null where that is meant.
+func (w write) value(got tree.Value) tree.Value {
+	f := w.field
+	switch {
+	case got.Err() != nil:
+		return got
+	case w.bySet && w.isStillAsSet(got):
+		got = w.meant.Flat()
+	}
+	got = sdkdata.Present(f, got)
+	switch {
+	case !sdkdata.IsBlank(got):
+		return sdkdata.Zip(f, got, w.meant, sdkdata.Alike, func(f *sdkdata.Field, got, meant tree.Value) tree.Value {
+			return write{f, meant, w.bySet}.value(got)
+		})
+	case w.meansNull():
+		return tree.NullOf(f.Shape)
+	}
+	return tree.ZeroOf(f.Shape)
+}
+
+func (w write) meansNull() bool {
+	f := w.field
+	isElement := f.Name == ""
+	// The provider's zero for an attribute that it computes is a real one.
+	isResult := f.Is(sdkdata.Computed) && !f.Is(sdkdata.Nullable) && !w.bySet
+	return w.meant.State() == tree.Null && !isElement && !isResult && !f.Is(sdkdata.Blocks)
+}
+
+// isStillAsSet reports whether a set or map differs from what Set wrote only by what the
+// SDK cannot hold, and not by a later d.Set. What a custom hash merges stays merged.
+func (w write) isStillAsSet(got tree.Value) bool {
+	f := w.field
+	mayHaveLost := f.Is(sdkdata.Set) && !f.Is(sdkdata.CustomHash) || f.Shape.Kind == shape.Map
+	if !mayHaveLost || w.meant.State() != tree.Known || got.Len() >= w.meant.Len() {
+		return false
+	}
+	if f.Shape.Kind == shape.Map && sdkdata.WithoutNullEntries(w.meant.Flat()).Len() != w.meant.Len() {
+		return false
+	}
+	return sdkdata.LooselyEqual(got, sdkdata.AsStored(f, w.meant))
+}

@@ -1,0 +1,187 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/tfvalue/tfvalue/internal/members"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+	"github.com/tfvalue/tfvalue/types"
+)
+
+// An Outcome is what a plan does with an attribute.
+type Outcome uint8
+
+const (
+	// InPlace plans it without a replacement, whether it changes or not.
+	InPlace Outcome = iota
+	// Replaces means that its change replaces the resource.
+	Replaces
+	// Held means that it differs on null against zero, by no edit of the user's, and
+	// stays as it is rather than replace the resource.
+	Held
+)
+
+// Plan returns the value to plan, given the resource's configuration, proposal and state.
+func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Record) (tree.Value, Outcome) {
+	if state.State() != tree.Known {
+		return a.WithUnknowns(a.In(proposal)), InPlace
+	}
+	before := a.In(state)
+	after := carryComputed(a.Member, a.In(proposal), before)
+	switch {
+	case Same(after, before):
+		return before, InPlace
+	case a.ForceNew && a.differsOnlyInNulls(after, before) && !applied.IsEdited(a.Name, nullable.Outline(nil, a.In(config))):
+		return before, Held
+	case a.ForceNew:
+		return a.WithUnknowns(after), Replaces
+	case a.keepsSDKsZeros(after, before, applied):
+		return before, InPlace
+	}
+	return a.WithUnknowns(a.undecided(after, before, applied)), InPlace
+}
+
+func (a *Attribute) differsOnlyInNulls(after, before tree.Value) bool {
+	if a.Shape.HasDynamic {
+		return nullOrZero.holds(after, before) // false is not 0 here
+	}
+	return sdkdata.LooselyEqual(after, before)
+}
+
+// mayBeTheSDKs reports whether the stored value may date from before the attribute
+// moved into Native.
+func (a *Attribute) mayBeTheSDKs(applied nullable.Record) bool {
+	return canBeTheSDKs(a.Shape) && !slices.Contains(applied.Native, a.Name)
+}
+
+func canBeTheSDKs(s *shape.Shape) bool {
+	return !s.HasDynamic && s.Kind != shape.Object && s.Kind != shape.Tuple && (s.Kind != shape.Map || s.Elem.Kind.IsPrimitive())
+}
+
+// keepsSDKsZeros reports whether the only difference is a zero that the SDK may have
+// stored for null. Moving an attribute into Native must plan nothing.
+func (a *Attribute) keepsSDKsZeros(after, before tree.Value, applied nullable.Record) bool {
+	return a.mayBeTheSDKs(applied) && sdkdata.LooselyEqual(after, before) && !addsZero(after, before)
+}
+
+// addsZero reports whether after, which is loosely equal to before, has a zero where
+// before has null.
+func addsZero(after, before tree.Value) bool {
+	if after.State() != tree.Known || before.State() != tree.Known {
+		return after.State() == tree.Known
+	}
+	befores := sdkdata.CounterpartsIn(nil, after, before, sdkdata.Unchanged)
+	for i := range after.Len() {
+		if addsZero(after.Child(i), befores.Of(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// undecided makes unknown whatever would give way to the stored value if the unknowns in
+// after turn out to be what is stored. Terraform then plans again, and refuses a plan
+// that has a map where the first had an object, or false where it had null.
+func (a *Attribute) undecided(after, before tree.Value, applied nullable.Record) tree.Value {
+	switch {
+	case tree.IsWhollyKnown(after):
+		return after
+	case a.Shape.HasDynamic && !after.Shape().Equal(before.Shape()) && sameJSON.mayHold(after, before):
+		return tree.UnknownOf(a.Shape)
+	case !a.mayBeTheSDKs(applied) || !nullOrZero.mayHold(after, before):
+		return after
+	}
+	return members.Rewrite(a.Member, after, func(m types.Member, v tree.Value) tree.Value {
+		if !m.IsBlock && holdsNull(v) {
+			return tree.UnknownOf(v.Shape())
+		}
+		return v
+	})
+}
+
+func holdsNull(v tree.Value) bool {
+	return v.State() == tree.Null || slices.ContainsFunc(v.Children(), holdsNull)
+}
+
+// WithUnknowns returns v with an unknown for each Computed attribute that is null.
+func (a *Attribute) WithUnknowns(v tree.Value) tree.Value {
+	if !a.hasComputed {
+		return v
+	}
+	return members.Rewrite(a.Member, v, func(m types.Member, v tree.Value) tree.Value {
+		if m.Computed && v.State() == tree.Null {
+			return tree.UnknownOf(shape.Of(m.Type))
+		}
+		return v
+	})
+}
+
+// carryComputed gives each Computed attribute that v leaves out its prior value.
+// Terraform's proposal has done so, but not in a set block that it failed to match: one
+// that holds a Computed set, or in which the API answered false for null.
+func carryComputed(m types.Member, v, prior tree.Value) tree.Value {
+	switch {
+	case prior.State() != tree.Known:
+		return v
+	case !m.IsBlock && m.Computed && v.State() == tree.Null:
+		return prior
+	case !m.IsBlock || !members.Any(m, members.IsComputed):
+		return v
+	case m.Nesting == types.NestingSet:
+		return carryInSet(members.Root(m.Body), v, prior)
+	}
+	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
+		inner := members.Root(m.Body)
+		if members.IsOne(m) {
+			inner, _ = m.Body.Lookup(paths.Format(v.Step(i)))
+		}
+		before, _ := prior.At(paths.Format(v.Step(i)))
+		return carryComputed(inner, child, before)
+	})
+}
+
+func carryInSet(block types.Member, v, prior tree.Value) tree.Value {
+	configuredKey := func(v tree.Value) string {
+		return sdkdata.LooseKey(members.Rewrite(block, v, func(m types.Member, v tree.Value) tree.Value {
+			if m.Computed {
+				return members.Empty(m)
+			}
+			return v
+		}))
+	}
+	pairs := sdkdata.Pair(nil, v, prior, sdkdata.Unchanged)
+	free := make(map[string][]tree.Value)
+	for _, j := range sdkdata.LeftOver(pairs, prior.Len()) {
+		key := configuredKey(prior.Child(j))
+		free[key] = append(free[key], prior.Child(j))
+	}
+	return tree.Rebuild(v, func(i int, elem tree.Value) tree.Value {
+		if pairs[i] != sdkdata.Unpaired {
+			return elem
+		}
+		key := configuredKey(elem)
+		for k, before := range free[key] {
+			if carried := carryComputed(block, elem, before); sdkdata.LooselyEqual(carried, before) {
+				free[key] = slices.Delete(free[key], k, k+1)
+				return carried
+			}
+		}
+		return elem
+	})
+}
+
+// AddApplied notes the attribute in the Record of an apply that succeeded.
+func (a *Attribute) AddApplied(record *nullable.Record, config, plan, state tree.Value, applied nullable.Record) {
+	// Zeros of the SDK's that this plan has kept are still in the state after it.
+	kept := state.State() == tree.Known && tree.Equal(a.In(plan), a.In(state)) && a.mayBeTheSDKs(applied)
+	switch {
+	case a.ForceNew:
+		record.Note(a.Name, nullable.Outline(nil, a.In(config)))
+	case !kept || Same(carryComputed(a.Member, a.In(config), a.In(state)), a.In(state)):
+		record.Native = append(record.Native, a.Name)
+	}
+}

@@ -1,0 +1,158 @@
+package native
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfvalue/tfvalue/internal/bind"
+	"github.com/tfvalue/tfvalue/internal/members"
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+	"github.com/tfvalue/tfvalue/types"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+// Storable returns a value that came from Go or from stored state as Terraform wants it:
+// with no null for blocks, and with every member in each block. Where it says the same
+// as expected, which was planned or stored, it says it in the same way.
+func (a *Attribute) Storable(v, expected tree.Value) (tree.Value, paths.Errors) {
+	if errs := tree.Unknowns(v); errs != nil {
+		return v, errs
+	}
+	v, errs := storable(a.Member, v, expected)
+	if errs != nil {
+		return v, errs
+	}
+	// What the wire refuses, such as a mark, is better found now than after the apply.
+	_, err := a.codec.Encode(value.Value(v))
+	return v, paths.FailEach(err)
+}
+
+func storable(m types.Member, v, expected tree.Value) (tree.Value, paths.Errors) {
+	switch {
+	case !m.IsBlock && m.Computed && !m.Optional && sdkdata.IsBlank(v):
+		return v, nil // an output has no configuration to differ from
+	case !m.IsBlock:
+		return asExpected(shape.Of(m.Type), v, expected), nil
+	case v.State() == tree.Null:
+		return members.Empty(m), nil
+	case members.IsOne(m):
+		return storableBlock(m.Body, v, expected)
+	}
+	return storableBlocks(m, v.Flat(), expected)
+}
+
+// asExpected spares the user a diff that never settles, where an API cannot say unset,
+// or which type a dynamic value has.
+func asExpected(declared *shape.Shape, v, expected tree.Value) tree.Value {
+	switch {
+	case expected.State() == tree.Unavailable:
+		return v
+	case v.IsPlain() && (expected.State() == tree.Null || !declared.HasDynamic || v.State() == tree.Null):
+		return nullable.ResolvePlain(v, expected)
+	case declared.HasDynamic || declared.Kind == shape.Number:
+		if echoed.holds(expected, v) {
+			return expected
+		}
+		return v
+	}
+	return sdkdata.Zip(nil, v, expected, sdkdata.Alike, func(_ *sdkdata.Field, child, expected tree.Value) tree.Value {
+		return asExpected(child.Shape(), child, expected)
+	})
+}
+
+func storableBlocks(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
+	labelled := m.Nesting == types.NestingMap
+	if !v.Kind().IsContainer() || v.Kind().IsMapping() != labelled {
+		return v, paths.Failf("%w: want blocks, have a %s", paths.ErrType, v.Kind())
+	}
+	var labels []string
+	blocks := make([]tree.Value, v.Len())
+	expecteds := sdkdata.CounterpartsIn(nil, v, expected, sdkdata.Alike)
+	for i := range blocks {
+		expectedBlock := expecteds.Of(i)
+		if labelled {
+			labels = append(labels, v.Key(i))
+			expectedBlock, _ = expected.At(paths.Format(paths.Key(v.Key(i))))
+		}
+		var below paths.Errors
+		blocks[i], below = storableBlock(m.Body, v.Child(i), expectedBlock)
+		errs.Add(v.Step(i), below)
+	}
+	if errs != nil {
+		return v, errs
+	}
+	return composeBlocks(shape.Of(m.Type), labelled, labels, blocks), nil
+}
+
+// composeBlocks takes labels in order. Blocks with a dynamic attribute may differ in
+// type, so Terraform has them in a tuple or an object.
+func composeBlocks(declared *shape.Shape, labelled bool, labels []string, blocks []tree.Value) tree.Value {
+	switch {
+	case declared.Kind != shape.Dynamic:
+		return tree.Compose(declared, labels, blocks)
+	case !labelled:
+		return tree.Compose(shape.Record(nil, slices.Repeat([]*shape.Shape{declared}, len(blocks))), nil, blocks)
+	}
+	fields := make(map[string]*shape.Shape, len(labels))
+	for _, label := range labels {
+		fields[label] = declared
+	}
+	return tree.Compose(shape.ObjectOf(fields), nil, blocks)
+}
+
+// storableBlock takes any object or map, since inside a dynamic type a Go value has
+// only the attributes that it names, with the types that it has in Go.
+func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
+	v = v.Flat()
+	declared := shape.Of(body.ImpliedType())
+	if v.State() == tree.Known && !v.Kind().IsMapping() {
+		return v, paths.Fail(fmt.Errorf("%w: want a block, have a %s", paths.ErrType, v.Kind()))
+	}
+	attrs := make([]tree.Value, len(declared.Names))
+	for i, s := range declared.Fields {
+		attrs[i] = tree.NullOf(s).AsPlain()
+	}
+	for i := range v.Len() {
+		if at, ok := declared.Find(v.Key(i)); ok {
+			attrs[at] = v.Child(i)
+		} else {
+			errs = append(errs, declared.NoAttribute(v.Key(i)))
+		}
+	}
+	i := 0
+	for m := range body.Members() {
+		attr, below := converted(declared.Fields[i], attrs[i])
+		if below == nil {
+			attr, below = storable(m, attr, expected.Attr(m.Name))
+		}
+		attrs[i] = attr
+		errs.Add(paths.Attr(m.Name), below)
+		i++
+	}
+	if errs != nil {
+		return v, errs
+	}
+	return tree.Compose(declared, nil, attrs), nil
+}
+
+func converted(declared *shape.Shape, v tree.Value) (tree.Value, paths.Errors) {
+	if v.Shape().Equal(declared) || declared.Kind == shape.Dynamic {
+		return v, nil
+	}
+	out, errs := bind.From(value.Value(v), declared, bind.Options{})
+	if v.IsPlain() {
+		out = out.AsPlain()
+	}
+	return out, errs
+}
+
+// Contradicts reports whether a new state has null where the plan has a zero, or the
+// reverse, and differs in nothing else.
+func (a *Attribute) Contradicts(state, plan tree.Value) bool {
+	planned := a.In(plan)
+	return !a.hasComputed && !Same(state, planned) && a.differsOnlyInNulls(state, planned)
+}

@@ -1,0 +1,144 @@
+package nullable
+
+import (
+	"errors"
+
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// ForSDK returns a stored attribute with zeros where the SDK would have stored them,
+// and cannot do without:
+//
+//   - In a set. The SDK loses a block that holds only nulls. And if its plan, which has
+//     zeros, is not exactly the state, it compares each block with every other.
+//   - For a Computed collection, which it would otherwise compute anew in every plan.
+func ForSDK(f *sdkdata.Field, v tree.Value) tree.Value {
+	switch {
+	case !f.Holds(sdkdata.Nullable):
+		return v
+	case v.State() != tree.Null:
+		return tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return ForSDK(f.Child(i), child) })
+	case f.Is(sdkdata.Nullable) && (isInSet(f) || f.Is(sdkdata.Computed) && f.Elem != nil):
+		return tree.ZeroOf(f.Shape)
+	}
+	return v
+}
+
+func isInSet(f *sdkdata.Field) bool {
+	return f.Parent != nil && (f.Parent.Is(sdkdata.Set) || isInSet(f.Parent))
+}
+
+// Restore mends an answer of the SDK. Its Nullable parts become what want has, null,
+// zero, blank entries and empty blocks included, since the SDK drops or confuses them
+// all. Its other parts stay.
+//
+// Where a part has one of the traits in deferTo, the SDK has a reason to differ from
+// want. There its answer stands, and only takes null against zero from want.
+func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
+	switch {
+	case !f.Holds(sdkdata.Nullable), want.State() == tree.Unavailable, want.State() == tree.Unknown:
+		return answer
+	case answer.State() == tree.Unknown:
+		return restoreUnknown(f, answer, want)
+	case tree.Equal(answer, want):
+		return answer
+	case sdkdata.IsBlank(answer) && sdkdata.IsBlank(want):
+		if f.Is(sdkdata.Nullable) {
+			return want
+		}
+		return answer
+	case f.Shape.Kind == shape.Object:
+		return restoreChildren(f, sdkdata.Present(f, answer), sdkdata.Present(f, want), deferTo)
+	case f.Shape.HoldsObjects():
+		return restoreBlocks(f, answer, want, deferTo)
+	case f.Holds(deferTo) && !isEmptied(f, want, answer):
+		return answer
+	}
+	return want
+}
+
+// restoreUnknown undoes the SDK's taking a configured "" or [] for a value to compute.
+// It also plans a whole collection as unknown if one element is, and that can stay.
+func restoreUnknown(f *sdkdata.Field, answer, want tree.Value) tree.Value {
+	rewritten := f.Holds(sdkdata.StateFunc) && !sdkdata.IsBlank(want)
+	if f.Is(sdkdata.Nullable) && tree.IsWhollyKnown(want) && !rewritten {
+		return want
+	}
+	return answer
+}
+
+func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
+	sameBlocks, deferred := answer.Len() == want.Len(), f.Is(deferTo)
+	if f.Is(sdkdata.Set) {
+		sameBlocks, deferred = sameBlocks && sdkdata.LooselyEqual(answer, want), f.Holds(deferTo)
+	}
+	if !sameBlocks && !deferred {
+		return sdkdata.Without(sdkdata.WriteOnly, f, want)
+	}
+	return restoreChildren(f, answer, want, deferTo)
+}
+
+func restoreChildren(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
+	return sdkdata.Zip(f, answer, want, sdkdata.Alike, func(f *sdkdata.Field, answer, want tree.Value) tree.Value {
+		return Restore(f, answer, want, deferTo)
+	})
+}
+
+// isEmptied reports a change to "" of a Computed string, which the SDK takes for
+// leaving it out.
+func isEmptied(f *sdkdata.Field, after, before tree.Value) bool {
+	if !f.Is(sdkdata.Computed) || f.Is(sdkdata.StateFunc) || f.Shape.Kind != shape.String {
+		return false
+	}
+	return after.State() == tree.Known && after.IsZero() && before.State() == tree.Known && !before.IsZero()
+}
+
+// isHidden reports a change of the Nullable attribute f that the SDK never sees.
+func isHidden(f *sdkdata.Field, after, before tree.Value) bool {
+	nullAgainstZero := sdkdata.IsBlank(after) && sdkdata.IsBlank(before) && after.State() != before.State()
+	return f.Is(sdkdata.Nullable) && (nullAgainstZero || isEmptied(f, after, before))
+}
+
+var errTwins = errors.New("two blocks differ only in that one leaves an argument unset where the other sets it to " +
+	"false, 0 or empty; the provider would take them for one, so remove one or make them differ")
+
+// CheckTwins refuses two configured set blocks that the SDK would merge although they
+// differ. It lets a set pass that is as stored: ignore_changes makes whatever the API
+// holds look configured, and that is no mistake of the user's.
+func CheckTwins(f *sdkdata.Field, configured, prior tree.Value) (errs paths.Errors) {
+	if !f.Holds(sdkdata.Nullable) || !f.Holds(sdkdata.Set) || configured.State() != tree.Known {
+		return nil
+	}
+	if prior.State() == tree.Known && sdkdata.Same(f, configured, prior) {
+		return nil
+	}
+	if f.Is(sdkdata.Set) && hasTwins(configured) {
+		return paths.Fail(errTwins)
+	}
+	priors := sdkdata.CounterpartsIn(f, configured, prior, sdkdata.Unchanged)
+	for i := range configured.Len() {
+		errs.Add(configured.Step(i), CheckTwins(f.Child(i), configured.Child(i), priors.Of(i)))
+	}
+	return errs
+}
+
+// hasTwins takes a set in which blocks that are the Same have been merged.
+func hasTwins(set tree.Value) bool {
+	seen := make(map[string]bool, set.Len())
+	for _, block := range set.Children() {
+		key := sdkdata.LooseKey(block)
+		if seen[key] && tree.IsWhollyKnown(block) {
+			return true
+		}
+		seen[key] = true
+	}
+	return false
+}
+
+// IsEntry reports whether f is an element of a Nullable collection, at any depth.
+func IsEntry(f *sdkdata.Field) bool {
+	return f != nil && f.Name == "" && (f.Parent.Is(sdkdata.Nullable) || IsEntry(f.Parent))
+}

@@ -1,0 +1,58 @@
+package request
+
+import (
+	sdkcty "github.com/hashicorp/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// fromData works out the request of a d that NewServer does not know.
+func fromData(d sdkdata.Data) *Request {
+	r := &Request{found: &foundSchema{body: sdkdata.SchemaOf(d)}}
+	raw := sdkdata.RawOf(d)
+	_, planning := d.(sdkdata.Planner)
+	suppressing := sdkdata.IsSuppressing(d)
+	trusted := isFromSDKServer(d, raw, planning || suppressing)
+
+	r.Config.value = sdkdata.Cty.View(raw.Config)
+	if trusted {
+		r.Plan.value = sdkdata.Cty.View(raw.Plan)
+	}
+	switch {
+	case !raw.State.IsNull():
+		r.State.value = sdkdata.Cty.View(raw.State)
+	case trusted:
+		r.State.value = sdkdata.Cty.View(sdkcty.NullVal(raw.Plan.Type()))
+	case sdkdata.IsNew(d) || planning && d.Id() == "" && !raw.Config.IsNull():
+		r.State.value = tree.NullOf(r.Shape(d))
+	}
+
+	switch {
+	case planning:
+		r.Phase = Planning
+	case suppressing:
+		r.Phase = Suppressing
+	case trusted && !raw.Plan.IsNull():
+		r.Phase = Applying
+	case trusted:
+		r.Phase = Reading
+	}
+	return r
+}
+
+// isFromSDKServer reports whether the raw values show that the SDK's own server made
+// them. Crossplane calls the SDK itself. It never fills in the state, and its plan is
+// the state, or has null for whatever did not change.
+func isFromSDKServer(d sdkdata.Data, raw sdkdata.Raw, planning bool) bool {
+	switch {
+	case !raw.State.IsNull():
+		return true
+	case raw.Plan.IsNull():
+		return false
+	case planning:
+		return raw.State.Type() != sdkcty.NilType // the null state of a create
+	}
+	id, err := sdkdata.Cty.Scalar(raw.Plan, "id")
+	return err == nil && id.State == tree.Unknown && (sdkdata.IsNew(d) || d.Id() == "")
+}

@@ -1,0 +1,85 @@
+package request
+
+// Most callbacks have no context that could carry their request, so it is found by the
+// address of their d.
+
+import (
+	"context"
+	"reflect"
+	"runtime"
+	"sync"
+	"weak"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+)
+
+var registry sync.Map // uintptr to *entry
+
+type entry struct {
+	request *Request
+	// isAlive is nil under NewServer, where an entry lasts as long as the callback.
+	// Otherwise it lasts as long as d, whose address may be reused before the cleanup runs.
+	isAlive func() bool
+}
+
+// addressOf is 0 for a Data of the caller's own.
+func addressOf(d sdkdata.Data) uintptr {
+	switch d.(type) {
+	case *schema.ResourceData, *schema.ResourceDiff:
+		return uintptr(reflect.ValueOf(d).UnsafePointer())
+	}
+	return 0
+}
+
+// Of returns the request that d serves, or nil if d is nil.
+func Of(d sdkdata.Data) *Request {
+	if found, ok := registry.Load(addressOf(d)); ok {
+		if e := found.(*entry); e.isAlive == nil || e.isAlive() {
+			return e.request
+		}
+	}
+	if sdkdata.IsNil(d) {
+		return nil
+	}
+	r := fromData(d)
+	switch d := d.(type) {
+	case *schema.ResourceData:
+		registerWhileAlive(r, d)
+	case *schema.ResourceDiff:
+		registerWhileAlive(r, d)
+	}
+	return r
+}
+
+func registerWhileAlive[D any](r *Request, d *D) {
+	owner, address := weak.Make(d), uintptr(reflect.ValueOf(d).UnsafePointer())
+	e := &entry{request: r, isAlive: func() bool { return owner.Value() != nil }}
+	registry.Store(address, e)
+	runtime.AddCleanup(d, func(e *entry) { registry.CompareAndDelete(address, e) }, e)
+}
+
+// Bind lets the d of a callback find r, until release is called.
+func (r *Request) Bind(callback Callback) (release func()) {
+	r.Callback = callback
+	address := addressOf(callback.Data)
+	registry.Store(address, &entry{request: r})
+	return func() { registry.Delete(address) }
+}
+
+type contextKey struct{}
+
+// Attach returns a context that carries r through the SDK to its callbacks.
+func (r *Request) Attach(ctx context.Context) context.Context {
+	if r == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, contextKey{}, r)
+}
+
+// From returns the request that ctx carries, or nil.
+func From(ctx context.Context) *Request {
+	r, _ := ctx.Value(contextKey{}).(*Request)
+	return r
+}

@@ -1,0 +1,125 @@
+package sdkdata
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+
+	"github.com/tfvalue/tfvalue/internal/number"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// AsTaken returns a configured or proposed value as the SDK takes it:
+//
+//   - a default stands in for null;
+//   - a TypeFloat is rounded to a float64, so that 0.3*100 is 30;
+//   - a null in a map is no entry;
+//   - set elements that are the Same are one.
+func AsTaken(f *Field, v tree.Value) tree.Value {
+	switch state := v.State(); {
+	case state == tree.Null && f.Is(Defaulted):
+		return Default(f)
+	case state != tree.Known:
+		return v
+	case f.Is(Float):
+		return rounded(v.Flat())
+	case f.Shape.Kind.IsPrimitive():
+		return v
+	}
+	v = tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return AsTaken(f.Child(i), child) })
+	switch f.Shape.Kind {
+	case shape.Map:
+		return WithoutNullEntries(v.Flat())
+	case shape.Set:
+		return distinct(f, v.Flat())
+	}
+	return v
+}
+
+// Default returns the default of f, which is null if it has none.
+func Default(f *Field) tree.Value {
+	if !f.Is(Defaulted) || !f.Shape.Kind.IsPrimitive() {
+		return tree.NullOf(f.Shape)
+	}
+	// The SDK reads an empty configuration for us, since a default from the environment
+	// is text whatever the attribute's type.
+	reader := schema.ConfigFieldReader{Config: new(terraform.ResourceConfig), Schema: map[string]*schema.Schema{"x": f.Schema}}
+	result, err := reader.ReadField([]string{"x"})
+	if err != nil {
+		return tree.NullOf(f.Shape) // the SDK reports it
+	}
+	return FromGo(result.Value, f.Shape)
+}
+
+func rounded(v tree.Value) tree.Value {
+	given := v.Number()
+	n, err := number.Parse(strconv.FormatFloat(given.Nearest(), 'f', -1, 64))
+	if err != nil || n.Equal(given) {
+		return v
+	}
+	return tree.FromNumber(n)
+}
+
+// WithoutNullEntries returns the map v without the keys whose value is null.
+func WithoutNullEntries(v tree.Value) tree.Value {
+	isNull := func(elem tree.Value) bool { return elem.State() == tree.Null }
+	children := v.Children()
+	if !slices.ContainsFunc(children, isNull) {
+		return v
+	}
+	var keys []string
+	for i, child := range children {
+		if !isNull(child) {
+			keys = append(keys, v.Key(i))
+		}
+	}
+	return tree.Compose(v.Shape(), keys, slices.DeleteFunc(children, isNull))
+}
+
+// distinct keeps all elements that hold an unknown, since they may yet differ.
+func distinct(set *Field, v tree.Value) tree.Value {
+	if v.Len() < 2 || set.Elem.Shape.Kind.IsPrimitive() {
+		return v
+	}
+	seen := make(map[string]bool, v.Len())
+	elems := slices.DeleteFunc(v.Children(), func(elem tree.Value) bool {
+		key := keyOf(set.Elem, elem, keyRules{exact: Nullable})
+		repeated := seen[key]
+		seen[key] = true
+		return repeated && tree.IsWhollyKnown(elem)
+	})
+	if len(elems) == v.Len() {
+		return v
+	}
+	return tree.Compose(set.Shape, nil, elems)
+}
+
+// WithComputed returns v with what the SDK plans for each Computed part that is left
+// out: the prior value, or an unknown where prior has none or is unavailable.
+func WithComputed(f *Field, v, prior tree.Value) tree.Value {
+	if !f.Holds(Computed) {
+		return v
+	}
+	leftOut := v.State() == tree.Null || f.Is(Blocks) && IsBlank(v)
+	switch {
+	case !f.Is(Computed) || !leftOut:
+		return Zip(f, v, prior, Planned, WithComputed)
+	case prior.State() == tree.Unavailable:
+		return tree.UnknownOf(f.Shape)
+	}
+	return prior
+}
+
+// Without returns v with null for each part that has one of the traits.
+func Without(traits Trait, f *Field, v tree.Value) tree.Value {
+	switch {
+	case !f.Holds(traits):
+		return v
+	case f.Is(traits):
+		return tree.NullOf(f.Shape)
+	}
+	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return Without(traits, f.Child(i), child) })
+}

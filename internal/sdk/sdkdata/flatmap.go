@@ -1,0 +1,128 @@
+package sdkdata
+
+// The SDK keeps values in a flat map from keys such as rule.0.port to text. A list or
+// set has its length under #, and a map under %.
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// CountKey returns the key of the length of the collection at key, and for any other
+// value key itself.
+func CountKey(f *Field, key string) string {
+	switch f.Shape.Kind {
+	case shape.List, shape.Set:
+		return key + ".#"
+	case shape.Map:
+		return key + ".%"
+	}
+	return key
+}
+
+// IsCountKey reports whether a map cannot hold this key, as it reads as the length.
+func IsCountKey(key string) bool { return key == "%" || key == "#" }
+
+// Writes are the flat values that d.Set or d.SetNew has written.
+type Writes map[string]string
+
+// Has reports whether the top-level attribute f, with this CountKey, was written.
+func (w Writes) Has(f *Field, countKey string) bool {
+	_, written := w[countKey]
+	if !written && f.Shape.Kind == shape.Map {
+		_, written = w[f.Name] // a nil map has no count
+	}
+	return written
+}
+
+// Len returns the length of the list at an address.
+func (w Writes) Len(address []string) int {
+	n, _ := strconv.Atoi(w[strings.Join(address, ".")+".#"]) // no count is no elements
+	return n
+}
+
+// HasEntry reports whether the map at an address has a key.
+func (w Writes) HasEntry(address []string, key string) bool {
+	_, ok := w[strings.Join(address, ".")+"."+key]
+	return ok
+}
+
+// Read returns what was written at an address inside the top-level attribute f. Unlike
+// d.Get it takes keys with dots, and never falls back on the state for a part that a
+// shorter list or a smaller map no longer has.
+func (w Writes) Read(f *Field, address []string) (got any, exists bool, err error) {
+	defer CatchPanic(&err)
+	reader := schema.MapFieldReader{Map: schema.BasicMapReader(w), Schema: map[string]*schema.Schema{f.Name: f.Schema}}
+	result, err := reader.ReadField(address)
+	if err != nil {
+		return nil, false, ErrPanic // d.Get panics here, and the text may quote a secret
+	}
+	return result.Value, result.Exists, nil
+}
+
+// AsStored returns what d.Get would give after a d.Set of v. The SDK loses some of
+// what it is given, such as set elements that have one checksum.
+func AsStored(f *Field, v tree.Value) tree.Value {
+	got, err := store(f, v)
+	if err != nil {
+		return tree.Failed(err)
+	}
+	return FromGo(got, f.Shape)
+}
+
+func store(f *Field, v tree.Value) (got any, err error) {
+	defer CatchPanic(&err)
+	x, errs := ToGo(f, v)
+	if errs != nil {
+		return nil, errs.Err()
+	}
+	writer := schema.MapFieldWriter{Schema: map[string]*schema.Schema{f.Name: f.Schema}}
+	if writer.WriteField([]string{f.Name}, x) != nil {
+		return nil, ErrPanic
+	}
+	got, _, err = Writes(writer.Map()).Read(f, []string{f.Name})
+	return got, err
+}
+
+// WithCollided adds to a planned set the configured elements that the SDK dropped by
+// accident. It tells elements apart by a CRC-32, which "plumless" and "buckeroo" share.
+// What a custom hash merges is merged on purpose.
+func WithCollided(set *Field, planned, configured tree.Value) tree.Value {
+	if set.Is(CustomHash) || set.Holds(StateFunc) || planned.Len() == 0 || configured.Len() <= planned.Len() {
+		return planned
+	}
+	elems := planned.Children()
+	kept := make(map[string]bool, len(elems))
+	for _, elem := range elems {
+		kept[keyOf(set.Elem, elem, keyRules{skip: Computed})] = true
+	}
+	keptChecksums := make(map[int]bool, len(elems))
+	var dropped []tree.Value
+	for _, elem := range configured.Children() {
+		if !kept[keyOf(set.Elem, elem, keyRules{skip: Computed})] {
+			dropped = append(dropped, elem)
+		} else if sum, ok := checksum(set, elem); ok {
+			keptChecksums[sum] = true
+		}
+	}
+	for _, elem := range dropped {
+		if sum, ok := checksum(set, elem); ok && keptChecksums[sum] {
+			elems = append(elems, elem)
+		}
+	}
+	return tree.Compose(set.Shape, nil, elems)
+}
+
+func checksum(set *Field, elem tree.Value) (sum int, ok bool) {
+	got, _ := store(set, tree.Compose(set.Shape, nil, []tree.Value{elem}))
+	stored, ok := got.(*schema.Set)
+	if !ok || stored.Len() != 1 {
+		return 0, false
+	}
+	return stored.F(stored.List()[0]), true
+}

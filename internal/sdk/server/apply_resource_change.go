@@ -1,0 +1,158 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/native"
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// ApplyResourceChange stores Nullable and Native attributes exactly, and never claims a
+// change of them that may not have been made.
+func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (resp *tfprotov5.ApplyResourceChangeResponse, err error) {
+	unapplied := func(diags []*tfprotov5.Diagnostic) *tfprotov5.ApplyResourceChangeResponse {
+		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: diags}
+	}
+	// Only a DiffSuppressFunc can stop here, and those run before Create or Update.
+	defer reportMistake(func(err error) { resp = unapplied(mistake(err)) })
+	b, phase := s.bound(), request.Applying
+	if request.IsNull(req.PlannedState) {
+		phase = request.Reading // Delete has only the state
+	}
+	r := b.resources.begin(req.TypeName, phase, req.Config, req.PlannedState, req.PriorState)
+	if !r.IsExtended() {
+		return b.sdk.ApplyResourceChange(r.Attach(ctx), req)
+	}
+
+	inner := *req
+	var errs [3]error
+	inner.PriorState, errs[0] = stateForSDK(r)
+	inner.PlannedState, errs[1] = forSDK(r, &r.Plan)
+	inner.Config, errs[2] = forSDK(r, &r.Config)
+	if err := errors.Join(errs[:]...); err != nil {
+		return unapplied(invalidValue(err)), nil
+	}
+
+	if resp, err = b.sdk.ApplyResourceChange(r.Attach(ctx), &inner); err != nil {
+		return resp, err
+	}
+	answer := r.Resource.DecodeAnswer(resp.NewState)
+	if answer.State() == tree.Null {
+		return resp, nil // deleted, or never created
+	}
+
+	a := &apply{Request: r, failed: hasError(resp.Diagnostics)}
+	stored := make(request.Attributes)
+	for _, f := range r.Resource.Nullables {
+		stored[f.Name] = a.nullable(f, answer.Attr(f.Name))
+	}
+	for _, attribute := range r.Resource.Natives.All {
+		stored[attribute.Name] = a.native(attribute)
+	}
+	resp.NewState, err = forTerraform(r.Resource, resp.NewState, answer, stored)
+	resp.Private = a.record(req.PlannedPrivate).AddTo(resp.Private)
+	resp.Diagnostics = slices.Concat(resp.Diagnostics, a.warnings, invalidValue(err))
+	return resp, nil
+}
+
+// An apply is the work on one apply for a resource with an Extension.
+type apply struct {
+	*request.Request
+	failed   bool
+	warnings []*tfprotov5.Diagnostic
+}
+
+// isFailedUpdate is false for a failed create, whose object is tainted. That keeps what
+// was planned, so that Delete can find it.
+func (a *apply) isFailedUpdate() bool { return a.failed && !a.IsCreating() }
+
+// keepsPriorState reports a failed update of which nothing is to be stored. Where that
+// cannot be told, the safe answer is yes: the change is planned again.
+func (a *apply) keepsPriorState() bool {
+	d, ran := a.Callback.Data.(*schema.ResourceData)
+	if !a.isFailedUpdate() || !ran {
+		return a.isFailedUpdate()
+	}
+	partial, found := sdkdata.IsPartial(d)
+	return partial || !found
+}
+
+func (a *apply) nullable(f *sdkdata.Field, answer tree.Value) tree.Value {
+	prior, planned, write := a.Prior(f.Name), a.Plan.Attr(f.Name), writeTo(a.Request, f.Name)
+	switch {
+	case a.keepsPriorState():
+		return prior
+	case a.isFailedUpdate() && !write.wasMade():
+		return nullable.KeepPrior(f, answer, prior)
+	}
+	// After a success the SDK stores a set as planned, whatever was written. Other
+	// resources have been planned on that, so it stands.
+	deferTo := sdkdata.Rewritten
+	if !a.failed && write.wasMade() {
+		deferTo |= sdkdata.Set
+	}
+	state := tree.WithoutUnknowns(nullable.Restore(f, answer, write.or(planned), deferTo))
+	switch {
+	case write.bySet && !a.failed:
+		for _, contradicted := range nullable.Contradictions(f, state, planned, a.Config.Attr(f.Name)) {
+			a.warnings = append(a.warnings, contradictionWarning(f.Name, contradicted.Path()))
+		}
+		return state
+	case write.bySet || a.IsCreating():
+		return state
+	}
+	return a.withoutUnvouched(f, state, write)
+}
+
+// withoutUnvouched takes back the changes that code which asks d.HasChange would have
+// skipped. Only Set can vouch for one.
+func (a *apply) withoutUnvouched(f *sdkdata.Field, state tree.Value, write write) tree.Value {
+	prior := a.Prior(f.Name)
+	state, skipped := nullable.UndoHidden(f, state, prior)
+	if !write.wasMade() && !sdkdata.Same(f, state, prior) && !sdkdata.SeesChange(a.Callback.Data, f.Name) {
+		state, skipped = prior, []*sdkdata.Field{f}
+	}
+	for _, f := range skipped {
+		if !a.failed {
+			a.warnings = append(a.warnings, unrecordedWarning(f))
+		}
+	}
+	return state
+}
+
+func (a *apply) native(attribute *native.Attribute) tree.Value {
+	switch {
+	case a.keepsPriorState():
+		return attribute.In(a.State.Value())
+	case a.isFailedUpdate():
+		return nativeAfter(a.Request, attribute, a.State.Value())
+	}
+	state := nativeAfter(a.Request, attribute, a.Plan.Value())
+	if !a.failed && attribute.Contradicts(state, a.Plan.Value()) {
+		a.warnings = append(a.warnings, contradictionWarning(attribute.Name, attribute.Name))
+	}
+	return state
+}
+
+// record returns what was configured. A failed update has applied no configuration.
+func (a *apply) record(plannedPrivate []byte) (record nullable.Record) {
+	applied, _ := recordIn(a.Request, plannedPrivate)
+	if a.isFailedUpdate() {
+		return applied
+	}
+	for _, f := range a.Resource.Nullables {
+		record.AddConfigured(f, a.Config.Attr(f.Name))
+	}
+	for _, attribute := range a.Resource.Natives.All {
+		attribute.AddApplied(&record, a.Config.Value(), a.Plan.Value(), a.State.Value(), applied)
+	}
+	return record
+}

@@ -1,0 +1,57 @@
+package server
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// ImportResourceState gives each imported object its Native attributes.
+func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportResourceStateRequest) (resp *tfprotov5.ImportResourceStateResponse, err error) {
+	defer reportMistake(func(err error) { resp = &tfprotov5.ImportResourceStateResponse{Diagnostics: mistake(err)} })
+	b := s.bound()
+	importer := b.resources.begin(req.TypeName, request.Untrusted, nil, nil, nil)
+
+	if resp, err = b.sdk.ImportResourceState(importer.Attach(ctx), req); err != nil {
+		return resp, err
+	}
+
+	// An importer may return further objects, of any type. Only its own d has our writes.
+	for i, imported := range resp.ImportedResources {
+		resource := b.resources.extended(imported.TypeName)
+		if resource == nil {
+			continue
+		}
+		r := importer
+		if !isOwnResult(importer, resource, i) {
+			r = request.New(resource, request.Untrusted, nil, nil, nil)
+		}
+		imported.State, err = afterRead(r, imported.State, tree.Value{})
+		resp.Diagnostics = append(resp.Diagnostics, invalidValue(err)...)
+		imported.Private = recordOfImport(resource).AddTo(imported.Private)
+	}
+	return resp, nil
+}
+
+func isOwnResult(importer *request.Request, resource *request.Resource, i int) bool {
+	if importer == nil || importer.Resource != resource || i >= len(importer.Callback.Imported) {
+		return false
+	}
+	return sdkdata.Data(importer.Callback.Imported[i]) == importer.Callback.Data
+}
+
+// recordOfImport has no configuration, so that nothing in it can replace the object. It
+// says only that the SDK has stored none of the Native attributes.
+func recordOfImport(r *request.Resource) (record nullable.Record) {
+	for _, a := range r.Natives.All {
+		if !a.ForceNew {
+			record.Native = append(record.Native, a.Name)
+		}
+	}
+	return record
+}

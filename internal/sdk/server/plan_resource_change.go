@@ -1,0 +1,268 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/native"
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// PlanResourceChange adds to the SDK's plan the changes that it cannot see.
+func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (resp *tfprotov5.PlanResourceChangeResponse, err error) {
+	defer reportMistake(func(err error) { resp = &tfprotov5.PlanResourceChangeResponse{Diagnostics: mistake(err)} })
+	b := s.bound()
+	r := b.resources.begin(req.TypeName, request.Planning, req.Config, req.ProposedNewState, req.PriorState)
+	if !r.IsExtended() {
+		return b.sdk.PlanResourceChange(r.Attach(ctx), req)
+	}
+
+	// The SDK gets what it would get with no Extension.
+	inner := *req
+	var errs [3]error
+	inner.PriorState, errs[0] = stateForSDK(r)
+	inner.ProposedNewState, errs[1] = forSDK(r, &r.Plan)
+	inner.Config, errs[2] = forSDK(r, &r.Config)
+	if err := errors.Join(errs[:]...); err != nil {
+		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: invalidValue(err)}, nil
+	}
+	if r.Plan.Value().State() == tree.Null {
+		return b.sdk.PlanResourceChange(r.Attach(ctx), &inner) // a destroy
+	}
+
+	// What we mean to plan is settled first, so that CustomizeDiff sees it.
+	p := newPlan(r, req.PriorPrivate)
+	suppressor := suppressor{ctx: ctx, resource: b.provider.ResourcesMap[req.TypeName], request: &inner}
+	if r.Proposed, err = p.propose(suppressor.suppresses); err != nil {
+		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: invalidValue(err)}, nil
+	}
+
+	if resp, err = b.sdk.PlanResourceChange(r.Attach(ctx), &inner); err != nil || resp.PlannedState == nil {
+		return resp, err
+	}
+
+	answer := r.Resource.DecodeAnswer(resp.PlannedState)
+	planned := p.mend(answer)
+	if !r.IsCreating() {
+		resp.RequiresReplace = p.requiresReplace(resp.RequiresReplace, answer, planned)
+		resp.PlannedPrivate, err = p.finishUpdate(answer, planned, resp.PlannedPrivate, req.PriorPrivate)
+	}
+	if err == nil {
+		resp.PlannedState, err = forTerraform(r.Resource, resp.PlannedState, answer, planned)
+	}
+	resp.Diagnostics = slices.Concat(resp.Diagnostics, p.warnings(), invalidValue(err))
+	return resp, nil
+}
+
+// A plan is the work on one plan for a resource with an Extension.
+type plan struct {
+	*request.Request
+	review nullable.Review
+
+	heldNatives, replacingNatives []string
+}
+
+func newPlan(r *request.Request, priorPrivate []byte) *plan {
+	p := &plan{Request: r}
+	p.review.Creating = r.IsCreating()
+	p.review.Applied, _ = recordIn(r, priorPrivate)
+	for _, f := range r.Resource.Nullables {
+		p.review.Configured.AddConfigured(f, r.Config.Attr(f.Name))
+	}
+	return p
+}
+
+// proposeNullables returns the attributes of a proposal or a data source's configuration
+// that hold something Nullable, as the SDK would plan them if it lost nothing.
+func proposeNullables(r *request.Request, proposal tree.Value) (request.Attributes, error) {
+	var errs paths.Errors
+	proposed := make(request.Attributes)
+	for _, f := range r.Resource.Nullables {
+		taken := sdkdata.AsTaken(f, proposal.Attr(f.Name))
+		errs.Add(paths.Attr(f.Name), nullable.CheckTwins(f, taken, r.Prior(f.Name)))
+		proposed[f.Name] = sdkdata.WithComputed(f, taken, r.Prior(f.Name))
+	}
+	return proposed, errs.Err()
+}
+
+// propose returns the Nullable and Native attributes as we mean to plan them.
+func (p *plan) propose(suppresses func(*sdkdata.Field, string, tree.Value, tree.Value) bool) (request.Attributes, error) {
+	proposed, err := proposeNullables(p.Request, p.Plan.Value())
+	if err != nil {
+		return nil, err
+	}
+	// Whether a change replaces is left to the second review: CustomizeDiff may undo it.
+	first := p.review
+	first.Suppresses = suppresses
+	for _, f := range p.Resource.Nullables {
+		proposed[f.Name] = first.Attribute(f, proposed[f.Name], p.State.Value().Attr(f.Name), tree.Value{})
+	}
+	p.review.Held = first.Held
+
+	for _, a := range p.Resource.Natives.All {
+		v, outcome := a.Plan(p.Config.Value(), p.Plan.Value(), p.State.Value(), p.review.Applied)
+		proposed[a.Name] = v
+		switch outcome {
+		case native.Held:
+			p.heldNatives = append(p.heldNatives, a.Name)
+		case native.Replaces:
+			p.replacingNatives = append(p.replacingNatives, a.Name)
+		}
+	}
+	return proposed, nil
+}
+
+// mend returns the attributes that stand in for those of the SDK's answer.
+func (p *plan) mend(answer tree.Value) request.Attributes {
+	planned := make(request.Attributes)
+	for _, a := range p.Resource.Natives.All {
+		planned[a.Name] = p.Proposed[a.Name]
+	}
+	for _, f := range p.Resource.Nullables {
+		want, deferTo := p.customized(f)
+		prior := p.Prior(f.Name)
+		v := nullable.Restore(f, answer.Attr(f.Name), want, deferTo)
+		v = p.review.Attribute(f, v, prior, answer.Attr(f.Name))
+		// What is not Nullable must not come to differ from the state on null against zero.
+		if sdkdata.Same(f, v, prior) {
+			v = prior
+		}
+		planned[f.Name] = v
+	}
+	return planned
+}
+
+// customized returns what to plan for an attribute after CustomizeDiff has had its say,
+// and where the SDK's answer must stand.
+func (p *plan) customized(f *sdkdata.Field) (want tree.Value, deferTo sdkdata.Trait) {
+	if !f.Holds(sdkdata.Computed) || p.Callback.Data == nil {
+		return p.Proposed[f.Name], sdkdata.Rewritten // SetNew and Clear take only what is Computed
+	}
+	if write := writeTo(p.Request, f.Name); write.wasMade() {
+		return write.value, sdkdata.Rewritten
+	}
+	diffed := 0
+	for _, key := range p.Callback.DiffKeys {
+		if key == f.Name || strings.HasPrefix(key, f.Name+".") {
+			diffed++
+		}
+	}
+	switch left := len(sdkdata.DiffKeys(p.Callback.Data, f.Name)); {
+	case left >= diffed:
+		return p.Proposed[f.Name], sdkdata.Rewritten
+	case left == 0:
+		return p.Prior(f.Name), sdkdata.Rewritten // all of it was cleared
+	}
+	return p.Proposed[f.Name], ^sdkdata.Trait(0)
+}
+
+// requiresReplace returns the SDK's paths and ours. Terraform replaces if any of them has
+// changed at all, so one of the SDK's is dropped where only we have made it change.
+func (p *plan) requiresReplace(sdkPaths []*tftypes.AttributePath, answer tree.Value, planned request.Attributes) []*tftypes.AttributePath {
+	whole := request.Reshape(p.Resource.Shape, answer, planned)
+	verdicts := make(map[string]bool) // the SDK names a set once for each field of each block
+	result := slices.DeleteFunc(sdkPaths, func(sdkPath *tftypes.AttributePath) bool {
+		path := pathOf(sdkPath)
+		if f := p.Resource.Root.Below(path, 0); !f.Holds(sdkdata.Nullable) && !nullable.IsEntry(f) {
+			return false
+		}
+		if _, ok := verdicts[path]; !ok {
+			prior, _ := p.State.Value().At(path)
+			ours, _ := whole.At(path)
+			theirs, _ := answer.At(path)
+			verdicts[path] = sdkdata.LooselyEqual(prior, ours) || sdkdata.LooselyEqual(prior, theirs)
+		}
+		return verdicts[path]
+	})
+	names := p.replacingNatives
+	for _, f := range p.review.Replacing {
+		names = append(names, f.Top().Name)
+	}
+	for _, name := range names {
+		path := tftypes.NewAttributePath().WithAttributeName(name)
+		if !slices.ContainsFunc(result, func(other *tftypes.AttributePath) bool { return path.Equal(other) }) {
+			result = append(result, path)
+		}
+	}
+	return result
+}
+
+// pathOf stops at a set element.
+func pathOf(path *tftypes.AttributePath) string {
+	var steps []paths.Step
+	for _, step := range path.Steps() {
+		switch step := step.(type) {
+		case tftypes.AttributeName:
+			steps = append(steps, paths.Attr(string(step)))
+		case tftypes.ElementKeyString:
+			steps = append(steps, paths.Key(string(step)))
+		case tftypes.ElementKeyInt:
+			steps = append(steps, paths.Index(int(step)))
+		default:
+			return paths.Format(steps...)
+		}
+	}
+	return paths.Format(steps...)
+}
+
+// finishUpdate does for the whole object what the SDK does for the changes that it sees,
+// and returns the private data for the apply. If nothing changes, the plan is the state
+// itself. If something does, new timeouts come with it.
+func (p *plan) finishUpdate(answer tree.Value, planned request.Attributes, private, priorPrivate []byte) (_ []byte, err error) {
+	timeouts := p.timeouts()
+	switch {
+	case p.changesNothing(answer, planned):
+		for _, f := range p.Resource.Root.Fields {
+			if !tree.Equal(answer.Attr(f.Name), p.State.Attr(f.Name)) {
+				planned[f.Name] = p.State.Attr(f.Name)
+			}
+		}
+	case timeouts.State() != tree.Unavailable:
+		planned[schema.TimeoutsConfigKey] = timeouts
+		if bytes.Equal(private, priorPrivate) {
+			private, err = sdkdata.WithTimeouts(private, p.Resource.SDK, timeouts)
+		}
+	}
+	// The apply needs the Record, to keep it if it fails.
+	return p.review.Applied.AddTo(private), err
+}
+
+func (p *plan) changesNothing(answer tree.Value, planned request.Attributes) bool {
+	for _, name := range p.Resource.Shape.Names {
+		v, ours := planned[name]
+		if ours && !tree.Equal(v, p.State.Attr(name)) || !ours && !sdkdata.LooselyEqual(answer.Attr(name), p.State.Attr(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+// timeouts returns the configured block, or is unavailable if there is none to plan.
+func (p *plan) timeouts() tree.Value {
+	v := p.Plan.Attr(schema.TimeoutsConfigKey)
+	if !p.Resource.Root.Attr(schema.TimeoutsConfigKey).Is(sdkdata.Undeclared) || !tree.IsWhollyKnown(v) {
+		return tree.Value{}
+	}
+	return v
+}
+
+func (p *plan) warnings() (warnings []*tfprotov5.Diagnostic) {
+	for _, f := range p.review.Held {
+		warnings = append(warnings, heldWarning(f.Top().Name, f.Path()))
+	}
+	for _, name := range p.heldNatives {
+		warnings = append(warnings, heldWarning(name, name))
+	}
+	return warnings
+}

@@ -1,0 +1,134 @@
+package server
+
+// A DiffSuppressFunc gets text. On a Nullable path, null is "" and the zero is "0" or
+// "false", whether the SDK asks or we do.
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	sdkcty "github.com/hashicorp/go-cty/cty"
+	sdkmsgpack "github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// A suppressor asks DiffSuppressFuncs about the changes that the SDK does not see, and
+// so would never ask about.
+type suppressor struct {
+	ctx      context.Context
+	resource *schema.Resource
+	request  *tfprotov5.PlanResourceChangeRequest // as the SDK gets it
+	data     *schema.ResourceData
+}
+
+func (s *suppressor) suppresses(f *sdkdata.Field, key string, before, after tree.Value) bool {
+	oldText, newText := diffText(before), diffText(after)
+	if oldText == newText {
+		// Null and "" are both "" to the SDK, and any function that compares would call
+		// them the same. Ask about setting or unsetting some text instead.
+		if before.State() == tree.Null {
+			newText = `""`
+		} else {
+			oldText = `""`
+		}
+	}
+	// The function of a block is asked about everything inside it.
+	key = sdkdata.CountKey(f, key)
+	for ; f != nil; f = f.Parent {
+		if suppress := f.Schema.DiffSuppressFunc; suppress != nil && suppress(key, oldText, newText, s.resourceData()) {
+			return true
+		}
+	}
+	return false
+}
+
+// diffText is a blank value or a string as the SDK writes it in a diff.
+func diffText(v tree.Value) string {
+	switch {
+	case v.State() == tree.Null:
+		return ""
+	case v.Kind() == shape.String:
+		return v.Text()
+	case v.Kind() == shape.Bool:
+		return "false"
+	}
+	return "0"
+}
+
+// resourceData returns a d that has the prior and the proposed values. If the request is
+// bad it has neither, and the SDK will say why.
+func (s *suppressor) resourceData() *schema.ResourceData {
+	if s.data != nil {
+		return s.data
+	}
+	ty := s.resource.CoreConfigSchema().ImpliedType()
+	read := func(wire *tfprotov5.DynamicValue) sdkcty.Value {
+		v, err := sdkmsgpack.Unmarshal(wire.MsgPack, ty)
+		if err != nil {
+			return sdkcty.NullVal(ty)
+		}
+		return v
+	}
+	s.data = sdkdata.SuppressorData(s.ctx, s.resource, sdkdata.Raw{
+		Config: read(s.request.Config), Plan: read(s.request.ProposedNewState), State: read(s.request.PriorState),
+	})
+	return s.data
+}
+
+// showNullsToSuppressors gives r, our copy of a resource, DiffSuppressFuncs that get ""
+// for a Nullable null. The SDK would tell them that 3 has become "0" when it is removed.
+func showNullsToSuppressors(r *schema.Resource, compiled *request.Resource) {
+	var body map[string]*schema.Schema
+	for _, f := range compiled.Nullables {
+		if !f.Holds(sdkdata.Suppressed) {
+			continue
+		}
+		if body == nil {
+			body = maps.Clone(r.SchemaMap())
+			r.Schema, r.SchemaFunc = body, nil
+		}
+		body[f.Name] = showingNulls(compiled.Root, f)
+	}
+}
+
+func showingNulls(root, f *sdkdata.Field) *schema.Schema {
+	if !f.Holds(sdkdata.Nullable) || !f.Holds(sdkdata.Suppressed) {
+		return f.Schema
+	}
+	copied := *f.Schema
+	if suppress := copied.DiffSuppressFunc; suppress != nil {
+		copied.DiffSuppressFunc = func(key, oldText, newText string, d *schema.ResourceData) bool {
+			raw, path := sdkdata.RawOf(d), strings.TrimSuffix(strings.TrimSuffix(key, ".#"), ".%")
+			if root.Below(path, 0).Is(sdkdata.Nullable) {
+				oldText, newText = blankIfNull(raw.State, path, oldText), blankIfNull(raw.Plan, path, newText)
+			}
+			return suppress(key, oldText, newText, d)
+		}
+	}
+	if block, ok := copied.Elem.(*schema.Resource); ok && f.Shape.HoldsObjects() {
+		inner := *block
+		inner.Schema, inner.SchemaFunc = make(map[string]*schema.Schema), nil
+		for _, attr := range f.Elem.Fields {
+			inner.Schema[attr.Name] = showingNulls(root, attr)
+		}
+		copied.Elem = &inner
+	}
+	return &copied
+}
+
+func blankIfNull(raw sdkcty.Value, path, text string) string {
+	if raw.IsNull() {
+		return text
+	}
+	if s, err := sdkdata.Cty.Scalar(raw, path); err == nil && s.State == tree.Null {
+		return ""
+	}
+	return text
+}

@@ -1,0 +1,114 @@
+package server
+
+// These move values between Terraform's side of the server and the SDK's.
+
+import (
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/input"
+	"github.com/tfvalue/tfvalue/internal/sdk/native"
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/tree"
+)
+
+// forSDK returns a configuration or a plan without its Native attributes.
+func forSDK(r *request.Request, s *request.Snapshot) (*tfprotov5.DynamicValue, error) {
+	if !r.Resource.HasNatives() {
+		return s.Wire(), s.Value().Err()
+	}
+	return r.Resource.EncodeForSDK(s.Value(), nil)
+}
+
+// stateForSDK is forSDK for the prior state, in which the SDK also needs some zeros.
+func stateForSDK(r *request.Request) (*tfprotov5.DynamicValue, error) {
+	zeroed := make(request.Attributes)
+	for _, f := range r.Resource.Nullables {
+		stored := r.State.Attr(f.Name)
+		if v := nullable.ForSDK(f, stored); !tree.Identical(v, stored) {
+			zeroed[f.Name] = v
+		}
+	}
+	if len(zeroed) == 0 {
+		return forSDK(r, &r.State)
+	}
+	return r.Resource.EncodeForSDK(r.State.Value(), zeroed)
+}
+
+// forTerraform returns the SDK's answer with the attributes that we have mended or added.
+// One that needs neither is passed on as it came.
+func forTerraform(r *request.Resource, wire *tfprotov5.DynamicValue, answer tree.Value, ours request.Attributes) (*tfprotov5.DynamicValue, error) {
+	maps.DeleteFunc(ours, func(name string, v tree.Value) bool {
+		return r.Natives.Named(name) == nil && tree.Identical(v, answer.Attr(name))
+	})
+	if len(ours) == 0 {
+		return wire, nil
+	}
+	return r.Encode(answer, ours)
+}
+
+// A write is what a callback has written to an attribute.
+type write struct {
+	value tree.Value // unavailable if it wrote nothing
+	bySet bool       // with our Set or SetNew, and not with the SDK's alone
+}
+
+func (w write) wasMade() bool { return w.value.State() != tree.Unavailable }
+
+func writeTo(r *request.Request, name string) write {
+	view := input.View{Data: r.Callback.Data, Request: r}
+	a, err := r.Attribute(view.Data, name)
+	if err != nil || view.Data == nil {
+		return write{}
+	}
+	bySet := a.Written.Load() != nil
+	if !bySet && (a.Native != nil || !view.IsWritten(a)) {
+		return write{}
+	}
+	return write{view.Whole(input.Current, a), bySet}
+}
+
+// or returns what was written, and unwritten if nothing was.
+func (w write) or(unwritten tree.Value) tree.Value {
+	if w.wasMade() {
+		return w.value
+	}
+	return unwritten
+}
+
+// afterRead returns the state that a Read or an importer leaves: its Nullable and Native
+// attributes are as they were written, or else as unwritten has them.
+func afterRead(r *request.Request, wire *tfprotov5.DynamicValue, unwritten tree.Value) (*tfprotov5.DynamicValue, error) {
+	if wire == nil {
+		return nil, nil
+	}
+	answer := r.Resource.DecodeAnswer(wire)
+	if answer.State() != tree.Known {
+		return wire, answer.Err()
+	}
+	ours := make(request.Attributes)
+	for _, f := range r.Resource.Nullables {
+		want := writeTo(r, f.Name).or(unwritten.Attr(f.Name))
+		ours[f.Name] = tree.WithoutUnknowns(nullable.Restore(f, answer.Attr(f.Name), want, sdkdata.Rewritten))
+	}
+	for _, a := range r.Resource.Natives.All {
+		ours[a.Name] = nativeAfter(r, a, unwritten)
+	}
+	return forTerraform(r.Resource, wire, answer, ours)
+}
+
+func nativeAfter(r *request.Request, a *native.Attribute, unwritten tree.Value) tree.Value {
+	return tree.WithoutUnknowns(writeTo(r, a.Name).or(a.In(unwritten)))
+}
+
+// recordIn returns the Record in the private data of r's prior state.
+func recordIn(r *request.Request, private []byte) (_ nullable.Record, migrated bool) {
+	forceNew := make(map[string]bool)
+	for _, a := range r.Resource.Natives.All {
+		forceNew[a.Name] = a.ForceNew
+	}
+	return nullable.ReadRecord(private, r.Resource.Root, r.State.Value(), forceNew)
+}

@@ -13,7 +13,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/tfvalue/tfvalue/coerce"
-	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -21,8 +20,7 @@ import (
 type config struct {
 	body      hcl.Body
 	variables map[string]cty.Value
-	ignore    [][]paths.Segment
-	ignoreAll bool
+	ignored   ignoreChanges
 }
 
 // A phase says what unknown(x) gives.
@@ -46,9 +44,10 @@ func (w *work) parse(body string, variables map[string]cty.Value) config {
 	rest := *syntax
 	rest.Blocks = nil
 	for _, block := range syntax.Blocks {
-		switch _, err := w.schema.Lookup(block.Type); {
+		_, err := w.schema.Lookup(block.Type)
+		switch {
 		case block.Type == "lifecycle":
-			c.parseLifecycle(w, block.Body)
+			c.ignored = w.parseLifecycle(block.Body)
 		case err != nil && slices.Contains([]string{"resource", "data", "module", "variable", "locals", "provisioner", "connection"}, block.Type):
 			w.unsupported(block.TypeRange, block.Type+" blocks; give only what stands between the braces of one block")
 		default:
@@ -57,50 +56,6 @@ func (w *work) parse(body string, variables map[string]cty.Value) config {
 	}
 	c.body = &rest
 	return c
-}
-
-func (c *config) parseLifecycle(w *work, body *hclsyntax.Body) {
-	attr := body.Attributes["ignore_changes"]
-	if len(body.Blocks) > 0 || len(body.Attributes) > 1 || len(body.Attributes) == 1 && attr == nil {
-		w.unsupported(body.SrcRange, "anything in lifecycle but ignore_changes")
-	}
-	if attr == nil {
-		return
-	}
-	if c.ignoreAll = hcl.ExprAsKeyword(attr.Expr) == "all"; c.ignoreAll {
-		return
-	}
-	exprs, diags := hcl.ExprList(attr.Expr)
-	w.reportHCL(diags)
-	for _, expr := range exprs {
-		traversal, diags := hcl.RelTraversalForExpr(expr)
-		w.reportHCL(diags)
-		var steps []paths.Step
-		for _, step := range traversal {
-			steps = append(steps, stepOf(w, step))
-		}
-		path := paths.Format(steps...)
-		if _, err := w.null().At(path); err != nil {
-			w.must(fmt.Errorf("ignore_changes: %w", paths.At(err, steps...)))
-		}
-		segs, _ := paths.Split(path)
-		c.ignore = append(c.ignore, segs)
-	}
-}
-
-func stepOf(w *work, step hcl.Traverser) paths.Step {
-	if attr, ok := step.(hcl.TraverseAttr); ok {
-		return paths.Attr(attr.Name)
-	}
-	key := step.(hcl.TraverseIndex).Key
-	if key.IsNull() || key.Type() == cty.Bool {
-		w.unsupported(step.SourceRange(), "this index")
-	}
-	if key.Type() == cty.String {
-		return paths.Key(key.AsString())
-	}
-	i, _ := key.AsBigFloat().Int64()
-	return paths.Index(int(i))
 }
 
 var functions = map[string]function.Function{
@@ -130,7 +85,7 @@ func (c config) evaluate(w *work, in phase) tree.Value {
 		}
 	}
 	w.reportHCL(diags)
-	return w.decode(w.encode(tree.Zclconf.View(v)))
+	return w.fromCty(v)
 }
 
 func (w *work) unsupported(at hcl.Range, what string) {

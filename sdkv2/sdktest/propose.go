@@ -2,9 +2,10 @@ package sdktest
 
 import (
 	"slices"
+	"sort"
+	"strings"
 
 	"github.com/tfvalue/tfvalue/internal/members"
-	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/types"
@@ -22,99 +23,97 @@ func propose(m types.Member, config, prior tree.Value) tree.Value {
 		return config
 	}
 	config, prior = config.Flat(), prior.Flat()
-	one := members.Root(m.Body)
+	block := members.Root(m.Body)
 	switch {
 	case members.IsOne(m):
 		inner := slices.Collect(m.Body.Members())
 		return tree.Rebuild(config, func(i int, attr tree.Value) tree.Value { return propose(inner[i], attr, prior.Child(i)) })
 	case m.Nesting == types.NestingSet:
-		return proposeSet(one, config, prior)
+		return proposeSet(block, config, prior)
 	}
-	return tree.Rebuild(config, func(i int, block tree.Value) tree.Value {
-		before, _ := prior.At(paths.Format(config.Step(i)))
-		return propose(one, block, before)
+	return tree.Rebuild(config, func(i int, configured tree.Value) tree.Value {
+		before, _ := counterpart(config, i, prior)
+		return propose(block, configured, before)
 	})
 }
 
-// proposeSet keeps each prior block that the configuration could have led to.
-func proposeSet(one types.Member, config, prior tree.Value) tree.Value {
-	key := func(block tree.Value) uint64 {
-		h, _ := tree.Hash(without(one, block, members.IsComputed))
-		return h
+// counterpart returns the child of other that has the index or key of v's child i.
+// Both are flat.
+func counterpart(v tree.Value, i int, other tree.Value) (tree.Value, bool) {
+	if other.State() != tree.Known || v.Kind().IsMapping() != other.Kind().IsMapping() {
+		return tree.Value{}, false
 	}
-	unused := make(map[uint64][]tree.Value)
-	for _, block := range prior.Children() {
-		unused[key(block)] = append(unused[key(block)], block)
+	ok := i < other.Len()
+	if v.Kind().IsMapping() {
+		key := v.Key(i)
+		i, ok = sort.Find(other.Len(), func(j int) int { return strings.Compare(key, other.Key(j)) })
 	}
-	return tree.Rebuild(config, func(_ int, block tree.Value) tree.Value {
-		h := key(block)
-		for i, before := range unused[h] {
-			if tree.Equal(propose(one, block, before), before) {
-				unused[h] = slices.Delete(unused[h], i, i+1)
-				return before
-			}
+	if !ok {
+		return tree.Value{}, false
+	}
+	return other.Child(i), true
+}
+
+// proposeSet pairs each block with a prior one that it could have led to.
+func proposeSet(block types.Member, config, prior tree.Value) tree.Value {
+	inner := slices.Collect(block.Body.Members())
+	candidates := make(map[uint64][]tree.Value)
+	for _, before := range prior.Children() {
+		h := hashOfFixed(inner, before)
+		candidates[h] = append(candidates[h], before)
+	}
+	return tree.Rebuild(config, func(_ int, configured tree.Value) tree.Value {
+		h := hashOfFixed(inner, configured)
+		i := slices.IndexFunc(candidates[h], func(before tree.Value) bool { return couldLeadTo(block, configured, before) })
+		if i < 0 {
+			return configured
 		}
-		return block
+		before := candidates[h][i]
+		candidates[h] = slices.Delete(candidates[h], i, i+1)
+		return propose(block, configured, before)
 	})
 }
 
-// without returns v with null for the attributes that test picks.
-func without(m types.Member, v tree.Value, test func(types.Member) bool) tree.Value {
-	return members.Rewrite(m, v, func(m types.Member, v tree.Value) tree.Value {
-		if !m.IsBlock && test(m) {
-			return members.Empty(m)
+// hashOfFixed hashes the members in which a block must equal its prior one.
+func hashOfFixed(inner []types.Member, block tree.Value) (h uint64) {
+	block = block.Flat()
+	for i := range block.Len() {
+		if attr := block.Child(i); attr.Kind() == shape.Set || !inner[i].IsBlock && !inner[i].Computed {
+			part, _ := tree.Hash(attr)
+			h = tree.Mix(h, part)
 		}
-		return v
-	})
+	}
+	return h
 }
 
-// ignoring returns v with the prior value on each path of ignore_changes.
-func (c config) ignoring(v, prior tree.Value) tree.Value {
-	if prior.State() != tree.Known {
-		return v
+// couldLeadTo reports whether all that prior has is either configured or Computed.
+// A set must be equal, Computed or not, since its elements cannot be paired up.
+func couldLeadTo(m types.Member, config, prior tree.Value) bool {
+	config, prior = config.Flat(), prior.Flat()
+	switch {
+	case tree.Equal(config, prior):
+		return true
+	case config.Kind() == shape.Set:
+		return false
+	case !m.IsBlock:
+		return m.Computed && config.State() == tree.Null
 	}
-	if c.ignoreAll {
-		return prior
+	inner := childMembers(m)
+	for i := range prior.Len() {
+		configured, ok := counterpart(prior, i, config)
+		if !ok || !couldLeadTo(inner(i), configured, prior.Child(i)) {
+			return false
+		}
 	}
-	for _, path := range c.ignore {
-		v = keep(path, v, prior)
-	}
-	return v
+	return true
 }
 
-func keep(path []paths.Segment, v, prior tree.Value) tree.Value {
-	if len(path) == 0 {
-		return prior
+// childMembers returns the member that each child of the blocks m is a value of.
+func childMembers(m types.Member) func(i int) types.Member {
+	if members.IsOne(m) {
+		inner := slices.Collect(m.Body.Members())
+		return func(i int) types.Member { return inner[i] }
 	}
-	v, prior = v.Flat(), prior.Flat()
-	seg := path[0]
-	if v.Kind() == shape.Map && len(path) == 1 && v.State() != tree.Unknown {
-		return keepEntry(seg.Text, v, prior)
-	}
-	index, isIndex := seg.Index()
-	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
-		if mapping := v.Kind().IsMapping(); mapping && v.Key(i) != seg.Text || !mapping && (!isIndex || i != index) {
-			return child
-		}
-		before, err := prior.At(paths.Format(v.Step(i)))
-		if err != nil || prior.State() != tree.Known || v.Kind() != shape.Object && before.State() == tree.Null {
-			return child
-		}
-		return keep(path[1:], child, before)
-	})
-}
-
-// keepEntry also adds or removes the key, as the prior map has it.
-func keepEntry(key string, v, prior tree.Value) tree.Value {
-	keys, elems := v.Keys(), v.Children()
-	if i := slices.Index(keys, key); i >= 0 {
-		keys, elems = slices.Delete(keys, i, i+1), slices.Delete(elems, i, i+1)
-	}
-	if slices.Contains(prior.Keys(), key) {
-		keys, elems = append(keys, key), append(elems, prior.Entry(key))
-	}
-	if len(keys) == 0 && (v.State() == tree.Null || v.Len() > 0 && prior.State() == tree.Null) {
-		return tree.NullOf(v.Shape())
-	}
-	return tree.Compose(v.Shape(), keys, elems)
+	block := members.Root(m.Body)
+	return func(int) types.Member { return block }
 }

@@ -11,23 +11,20 @@
 //   - lifecycle { ignore_changes = … }.
 //
 // References to other objects, modules and other meta-arguments are errors.
+//
+// A step fails where Terraform would refuse the provider's answer: an object that
+// vanishes, or a final plan that contradicts the first. The checks that Terraform
+// waives for SDKv2 are made for a resource that sets EnableLegacyTypeSystemPlanErrors
+// or EnableLegacyTypeSystemApplyErrors.
 package sdktest
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"github.com/tfvalue/tfvalue/internal/proto"
-	"github.com/tfvalue/tfvalue/internal/shape"
-	"github.com/tfvalue/tfvalue/internal/tree"
-	"github.com/tfvalue/tfvalue/msgpack"
-	"github.com/tfvalue/tfvalue/types"
 	"github.com/tfvalue/tfvalue/value"
 )
 
@@ -84,89 +81,3 @@ func (p *Provider) schemaOf(w *work, typeName string, isData bool) *tfprotov5.Sc
 	}
 	return schemas[typeName]
 }
-
-// work is a Step in the making. Its methods end the step at the first error, as
-// Terraform does, by a panic that only run sees.
-type work struct {
-	Step
-	version int64
-	codec   *msgpack.Codec
-}
-
-type stop struct{}
-
-func run(name string, f func(*work)) (step Step) {
-	w := &work{Step: Step{Name: name}}
-	defer func() {
-		step = w.Step
-		if p := recover(); p != nil && p != (stop{}) {
-			panic(p) // the provider's own, which its author will want to see
-		}
-	}()
-	f(w)
-	return w.Step
-}
-
-func (w *work) report(diags []*tfprotov5.Diagnostic) {
-	if w.note(diags); w.Err() != nil {
-		panic(stop{})
-	}
-}
-
-// note drops repeats, since a step validates and plans more than once.
-func (w *work) note(diags []*tfprotov5.Diagnostic) {
-	earlier := w.Diagnostics
-	for _, d := range diags {
-		if d != nil && !slices.ContainsFunc(earlier, func(e *tfprotov5.Diagnostic) bool { return reflect.DeepEqual(d, e) }) {
-			w.Diagnostics = append(w.Diagnostics, d)
-		}
-	}
-}
-
-func (w *work) must(err error) {
-	if err != nil {
-		w.report([]*tfprotov5.Diagnostic{{Severity: tfprotov5.DiagnosticSeverityError, Summary: err.Error()}})
-	}
-}
-
-func call[Request, Response any](w *work, rpc func(context.Context, *Request) (*Response, error), req *Request) *Response {
-	resp, err := rpc(context.Background(), req)
-	if w.must(err); resp == nil {
-		w.must(errors.New("the provider gave no response"))
-	}
-	return resp
-}
-
-func (w *work) use(p *Provider, s *tfprotov5.Schema) {
-	if s == nil {
-		s = new(tfprotov5.Schema)
-	}
-	compiled, ok := p.compiled.Load(s)
-	if !ok {
-		block := proto.ToBlock(s.Block)
-		schema, err := types.Compile(&block)
-		w.must(err)
-		compiled, _ = p.compiled.LoadOrStore(s, schema)
-	}
-	var err error
-	w.version, w.schema = s.Version, compiled.(*types.Schema)
-	w.codec, err = msgpack.NewCodec(w.schema.ImpliedType())
-	w.must(err)
-}
-
-func (w *work) encode(v tree.Value) *tfprotov5.DynamicValue {
-	data, err := w.codec.Encode(value.Value(v))
-	w.must(err)
-	return &tfprotov5.DynamicValue{MsgPack: data}
-}
-
-func (w *work) decode(wire *tfprotov5.DynamicValue) tree.Value {
-	if wire == nil {
-		return w.null()
-	}
-	v, err := w.codec.Decode(wire.MsgPack)
-	w.must(err)
-	return tree.Value(v)
-}
-
-func (w *work) null() tree.Value { return tree.NullOf(shape.Of(w.schema.ImpliedType())) }

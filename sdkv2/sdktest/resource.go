@@ -2,15 +2,11 @@ package sdktest
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/tree"
-	"github.com/tfvalue/tfvalue/types"
 	"github.com/tfvalue/tfvalue/value"
 )
 
@@ -24,6 +20,7 @@ type Resource struct {
 	typeName  string
 	steps     int
 	variables map[string]cty.Value
+	planned   *config // the last configuration whose plan succeeded
 }
 
 // Stored is a resource instance as a state file has it. The zero Stored is a
@@ -57,23 +54,17 @@ func (r *Resource) Plan(body string) Step {
 func (r *Resource) Apply(body string) Step {
 	return r.step("apply", func(s *session) {
 		c := s.parse(body, r.variables)
-		s.plan(c)
+		first := s.plan(c)
 		s.store()
 		if s.Action == Replace {
-			s.destroy()
+			s.delete(first)
 		}
 		if s.Action == None {
 			return
 		}
-		// Terraform plans again once the unknowns are known.
 		config := c.evaluate(s.work, known)
-		s.validate(config)
-		action, planned, resp := s.planChange(c, config, s.current.value)
-		switch {
-		case action == Replace:
-			s.must(errors.New("the provider produced an inconsistent final plan: an update became a replacement"))
-		case action != None:
-			s.apply(s.encode(config), planned, resp.PlannedPrivate, resp.PlannedIdentity)
+		if final := s.planAgain(c.ignored, config, first); final.action != None {
+			s.apply(config, final)
 		}
 	})
 }
@@ -96,149 +87,29 @@ func (r *Resource) Import(id string) Step {
 				s.current = instance{value: s.decode(imported.State), private: imported.Private, identity: imported.Identity}
 			}
 		}
-		if s.refresh(); s.current.value.State() == tree.Null {
+		s.refresh()
+		if s.current.value.State() == tree.Null {
 			s.must(errors.New("cannot import an object that does not exist"))
 		}
 		s.store()
 	})
 }
 
-// Destroy refreshes and deletes the resource.
+// Destroy refreshes and deletes the resource. Terraform first plans the
+// configuration, and so does Destroy: the last one whose plan succeeded, if any.
 func (r *Resource) Destroy() Step {
 	return r.step("destroy", func(s *session) {
 		s.load()
+		if c := r.planned; c != nil && r.Stored.Attributes != "" {
+			s.planWhole(c.ignored, c.evaluate(s.work, known))
+		}
+		s.Planned = value.Value(s.null())
 		s.store()
-		if s.Planned = value.Value(s.null()); s.current.value.State() != tree.Null {
+		s.upgrade() // the deletion is planned from the state that the first plan left
+		if s.current.value.State() != tree.Null {
+			deletion := s.planDelete()
 			s.Action = Delete
-			s.destroy()
+			s.delete(deletion)
 		}
 	})
-}
-
-// A session is the work of one step on a resource.
-type session struct {
-	*work
-	resource *Resource
-	server   tfprotov5.ProviderServer
-	current  instance
-}
-
-type instance struct {
-	value    tree.Value
-	private  []byte
-	identity *tfprotov5.ResourceIdentityData
-	tainted  bool
-}
-
-func (r *Resource) step(verb string, f func(*session)) Step {
-	r.steps++
-	return run(fmt.Sprintf("step %d (%s %s)", r.steps, verb, r.typeName), func(w *work) {
-		w.use(r.provider, r.provider.schemaOf(w, r.typeName, false))
-		f(&session{w, r, r.provider.server, instance{value: w.null()}})
-	})
-}
-
-// load upgrades and refreshes the stored state, as each Terraform command does.
-func (s *session) load() {
-	if stored := s.resource.Stored; stored.Attributes != "" {
-		resp := call(s.work, s.server.UpgradeResourceState, &tfprotov5.UpgradeResourceStateRequest{
-			TypeName: s.resource.typeName, Version: stored.SchemaVersion, RawState: &tfprotov5.RawState{JSON: []byte(stored.Attributes)},
-		})
-		s.report(resp.Diagnostics)
-		s.current = instance{s.decode(resp.UpgradedState), stored.Private, stored.identity, stored.Tainted}
-		s.refresh()
-	}
-	s.Prior, s.State = value.Value(s.current.value), value.Value(s.current.value)
-}
-
-func (s *session) refresh() {
-	if s.current.value.State() == tree.Null {
-		return
-	}
-	resp := call(s.work, s.server.ReadResource, &tfprotov5.ReadResourceRequest{
-		TypeName: s.resource.typeName, CurrentState: s.encode(s.current.value), Private: s.current.private, CurrentIdentity: s.current.identity,
-	})
-	s.report(resp.Diagnostics)
-	s.current = instance{members.WithoutNullBlocks(members.Root(s.schema), s.decode(resp.NewState)), resp.Private, resp.NewIdentity, s.current.tainted}
-}
-
-func (s *session) store() {
-	if s.State = value.Value(s.current.value); s.State.IsNull() {
-		s.resource.Stored, s.current = Stored{}, instance{value: s.null()}
-		return
-	}
-	v, err := s.State.Cty()
-	s.must(err)
-	attributes, err := ctyjson.Marshal(v, s.schema.ImpliedType())
-	s.must(err)
-	s.resource.Stored = Stored{s.version, string(attributes), s.current.private, s.current.tainted, s.current.identity}
-}
-
-func (s *session) validate(config tree.Value) {
-	resp := call(s.work, s.server.ValidateResourceTypeConfig, &tfprotov5.ValidateResourceTypeConfigRequest{
-		TypeName: s.resource.typeName, Config: s.encode(config),
-		ClientCapabilities: &tfprotov5.ValidateResourceTypeConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
-	})
-	s.report(resp.Diagnostics)
-}
-
-func (s *session) plan(c config) {
-	config := c.evaluate(s.work, unknown)
-	s.validate(config)
-	s.load()
-	var action Action
-	var planned tree.Value
-	if !s.current.tainted {
-		action, planned, _ = s.planChange(c, config, s.current.value)
-	}
-	if action == Replace || s.current.tainted {
-		action = Replace
-		_, planned, _ = s.planChange(c, config, s.null())
-	}
-	s.Action, s.Planned = action, value.Value(planned)
-}
-
-func (s *session) planChange(c config, config, prior tree.Value) (Action, tree.Value, *tfprotov5.PlanResourceChangeResponse) {
-	root := members.Root(s.schema)
-	if config = c.ignoring(config, prior); c.ignoreAll {
-		config = without(root, config, func(m types.Member) bool { return m.Computed && !m.Optional })
-	}
-	req := &tfprotov5.PlanResourceChangeRequest{
-		TypeName: s.resource.typeName, Config: s.encode(config), PriorState: s.encode(prior),
-		ProposedNewState: s.encode(propose(root, config, prior)),
-	}
-	if prior.State() == tree.Known {
-		req.PriorPrivate, req.PriorIdentity = s.current.private, s.current.identity
-	}
-	resp := call(s.work, s.server.PlanResourceChange, req)
-	s.report(resp.Diagnostics)
-	planned := s.decode(resp.PlannedState)
-	//lint:ignore SA1019 Terraform reads it too: the defaults of such a provider may undo ignore_changes
-	if resp.UnsafeToUseLegacyTypeSystem {
-		planned = c.ignoring(planned, prior)
-	}
-	return actionOf(prior, planned, resp.RequiresReplace), planned, resp
-}
-
-func (s *session) destroy() {
-	s.apply(s.encode(s.null()), s.null(), s.current.private, s.current.identity)
-}
-
-func (s *session) apply(config *tfprotov5.DynamicValue, planned tree.Value, private []byte, identity *tfprotov5.ResourceIdentityData) {
-	resp := call(s.work, s.server.ApplyResourceChange, &tfprotov5.ApplyResourceChangeRequest{
-		TypeName: s.resource.typeName, Config: config, PriorState: s.encode(s.current.value), PlannedState: s.encode(planned),
-		PlannedPrivate: private, PlannedIdentity: identity,
-	})
-	s.note(resp.Diagnostics)
-	failed := s.Err() != nil
-	state := s.decode(resp.NewState)
-	if !failed || state.State() == tree.Known { // a failure with no state keeps the prior one
-		tainted := failed && (s.current.tainted || s.current.value.State() == tree.Null)
-		s.current = instance{tree.WithoutUnknowns(state), resp.Private, resp.NewIdentity, tainted}
-		s.store()
-	}
-	s.report(nil)
-	if unknowns := tree.Unknowns(state); unknowns != nil {
-		s.must(fmt.Errorf("the provider returned an unknown after apply: %w", unknowns.Err()))
-	}
 }

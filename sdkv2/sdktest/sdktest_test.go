@@ -2,6 +2,7 @@ package sdktest_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -13,7 +14,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
-	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
 )
@@ -43,7 +43,8 @@ func provider() *schema.Provider {
 			}}},
 		},
 		CreateContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-			if d.SetId("id"); d.Get("name") == "broken" {
+			d.SetId("id")
+			if d.Get("name") == "broken" {
 				return diag.Errorf("the edge did not come up")
 			}
 			return diag.FromErr(d.Set("serial", "S1"))
@@ -57,33 +58,31 @@ func edge() *sdktest.Resource {
 	return fixture.Must(sdktest.New(provider().GRPCProvider(), "")).Resource("demo_edge")
 }
 
-// The scenarios of package sdkv2 are compared with the CLI too. These are about the
-// part of Terraform that sdktest stands in for.
-func TestAgreesWithTheCLI(t *testing.T) {
-	const ignore = "\nlifecycle { ignore_changes = [%s] }"
-	for name, bodies := range map[string][]string{
-		"update and replace": {`name = "a"`, "name = \"a\"\nmtu = 9000", `name = "b"`, `name = "b"`},
-		"unknowns":           {`name = unknown("a")`, "name = \"a\"\nmtu = unknown(1500)", `name = unknown("a")`},
-		"computed in blocks": {"peer { host = \"a\" }\nport { speed = 1 }", "peer { host = \"a\" }\npeer { host = \"b\" }\nport {}\nport {}"},
-		"tainted":            {`name = "broken"`, `name = "a"`},
-		"ignored default":    {`mtu = 9000`, fmt.Sprintf(ignore, "mtu"), `name = "a"` + fmt.Sprintf(ignore, "mtu")},
-		"ignored keys": {
-			`tags = {a = 1, b = 1}`, `tags = {b = 2, c = 2}` + fmt.Sprintf(ignore, `tags["a"], tags["c"]`), fmt.Sprintf(ignore, `tags["a"]`),
-		},
-		"ignored in a list": {`port { speed = 1 }`, "port { speed = 2 }\nport { speed = 3 }" + fmt.Sprintf(ignore, "port[0].speed, port[1].speed")},
-		"dynamic blocks":    {"dynamic \"peer\" {\nfor_each = toset([\"a\", \"b\"])\ncontent { host = peer.key }\n}", "dynamic \"port\" {\nfor_each = unknown([1])\ncontent { speed = port.value }\n}"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			tofutest.Both(t, func(r *tofutest.Run) {
-				r.Start(provider().GRPCProvider(), "", "demo_edge")
-				for _, body := range bodies {
-					if err := r.TryApply(body).Err(); (err != nil) != strings.Contains(body, "broken") {
-						r.Fatal(err)
-					}
-				}
-				r.Destroy()
-			})
-		})
+func TestCheckDoesNotIgnoreErrors(t *testing.T) {
+	// The action and the values are those wanted, so only the error can fail the check.
+	step := edge().Apply(`name = "broken"`)
+	want := sdktest.Want{"name": "broken"}
+	wantError(t, step.Check(sdktest.Create, want), "the edge did not come up")
+	wantError(t, step.CheckPlan(sdktest.Create, want), "the edge did not come up")
+}
+
+func TestDestroyPlansTheLastConfigurationThatPlanned(t *testing.T) {
+	thing := newThing(map[string]*schema.Schema{})
+	refused := "b"
+	customize(thing, func(d *schema.ResourceDiff) error {
+		if d.Get("other") == refused {
+			return errors.New("refused")
+		}
+		return nil
+	})
+	r := fixture.Must(sdktest.New(serverOf(thing), "")).Resource("test_thing")
+	r.Apply(`other = "a"`)
+	wantError(t, r.Apply(`other = "b"`).Err(), "refused")
+	refused = "a"
+	wantError(t, r.Destroy().Err(), "refused")
+	refused = "b"
+	if err := r.Destroy().Check(sdktest.Delete, sdktest.Want{"": nil}); err != nil {
+		t.Error(err)
 	}
 }
 

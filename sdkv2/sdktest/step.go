@@ -5,73 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/members"
-	"github.com/tfvalue/tfvalue/internal/paths"
-	"github.com/tfvalue/tfvalue/internal/shape"
-	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/types"
 	"github.com/tfvalue/tfvalue/value"
 )
-
-// An Action is what a plan does to a resource.
-type Action int
-
-// The actions.
-const (
-	None Action = iota
-	Create
-	Update
-	Replace
-	Delete
-)
-
-func (a Action) String() string {
-	if a < None || a > Delete {
-		return "Action(" + strconv.Itoa(int(a)) + ")"
-	}
-	return [...]string{"none", "create", "update", "replace", "delete"}[a]
-}
-
-func actionOf(prior, planned tree.Value, requiresReplace []*tftypes.AttributePath) Action {
-	switch {
-	case prior.State() == tree.Null:
-		return Create
-	case tree.Equal(prior, planned):
-		return None
-	}
-	for _, path := range requiresReplace {
-		before, _ := prior.At(pathOf(path))
-		if after, _ := planned.At(pathOf(path)); !tree.Equal(before, after) {
-			return Replace
-		}
-	}
-	return Update
-}
-
-// pathOf stops at a set element.
-func pathOf(path *tftypes.AttributePath) string {
-	var steps []paths.Step
-	for _, step := range path.Steps() {
-		switch step := step.(type) {
-		case tftypes.AttributeName:
-			steps = append(steps, paths.Attr(string(step)))
-		case tftypes.ElementKeyString:
-			steps = append(steps, paths.Key(string(step)))
-		case tftypes.ElementKeyInt:
-			steps = append(steps, paths.Index(int(step)))
-		default:
-			return paths.Format(steps...)
-		}
-	}
-	return paths.Format(steps...)
-}
 
 // A Step is the outcome of one command. Values that it did not get as far as are
 // unavailable.
@@ -87,16 +28,28 @@ type Step struct {
 }
 
 // Err joins the error diagnostics, or returns nil if there are none.
-func (s Step) Err() error {
+func (s Step) Err() error { return s.join(isError) }
+
+func isError(d *tfprotov5.Diagnostic) bool { return d.Severity == tfprotov5.DiagnosticSeverityError }
+
+// isLostWrite picks the warnings with which sdkv2.NewServer reports a fault in the
+// provider. Terraform only prints them, but a test should not pass over them.
+func isLostWrite(d *tfprotov5.Diagnostic) bool {
+	return d.Summary == "Change between unset and zero was not recorded" || d.Summary == "Write contradicts the plan on unset against zero"
+}
+
+func (s Step) join(pick func(*tfprotov5.Diagnostic) bool) error {
 	var errs []error
 	for _, d := range s.Diagnostics {
-		if d != nil && d.Severity == tfprotov5.DiagnosticSeverityError {
-			parts := []string{s.Name, pathOf(d.Attribute), d.Summary, d.Detail}
-			if strings.HasPrefix(d.Summary, parts[1]+": ") || strings.HasPrefix(d.Detail, parts[1]+": ") {
-				parts[1] = ""
-			}
-			errs = append(errs, errors.New(strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), ": ")))
+		if d == nil || !pick(d) {
+			continue
 		}
+		path := formatPath(ctyPath(d.Attribute))
+		if strings.HasPrefix(d.Summary, path+": ") || strings.HasPrefix(d.Detail, path+": ") {
+			path = ""
+		}
+		parts := slices.DeleteFunc([]string{s.Name, path, d.Summary, d.Detail}, func(part string) bool { return part == "" })
+		errs = append(errs, errors.New(strings.Join(parts, ": ")))
 	}
 	return errors.Join(errs...)
 }
@@ -106,7 +59,9 @@ func (s Step) Err() error {
 type Want map[string]any
 
 // Check returns an error unless the step succeeded, had the action, and left a
-// State that has the wanted values. Sensitive values are hidden in the error.
+// State that has the wanted values. It also fails on a warning from
+// sdkv2.NewServer that a write was not recorded, or contradicts the plan.
+// Sensitive values are hidden in the error.
 func (s Step) Check(action Action, want Want) error { return s.check(action, "state", s.State, want) }
 
 // CheckPlan is like Check, for the Planned value.
@@ -118,7 +73,7 @@ func (s Step) check(action Action, what string, v value.Value, want Want) error 
 	if err := s.Err(); err != nil {
 		return err
 	}
-	var errs []error
+	errs := []error{s.join(isLostWrite)}
 	if s.Action != action {
 		errs = append(errs, fmt.Errorf("%s: want action %s, found %s%s", s.Name, action, s.Action, s.changes()))
 	}
@@ -146,60 +101,11 @@ func (s Step) changes() string {
 	var b strings.Builder
 	entries, _ := s.Planned.Entries()
 	for name, after := range entries {
-		if before, _ := s.Prior.At(name); !before.Equal(after) && (s.Action == Update || !after.IsUnknown()) {
+		before, _ := s.Prior.At(name)
+		isComputedAnew := s.Action == Replace && after.IsUnknown()
+		if !before.Equal(after) && !isComputedAnew {
 			fmt.Fprintf(&b, "; %s: %s -> %s", name, s.show(name, before), s.show(name, after))
 		}
 	}
 	return b.String()
-}
-
-// show writes v, which is at path, much as HCL would.
-func (s Step) show(path string, v value.Value) string {
-	m := members.Root(s.schema)
-	segs, _ := paths.Split(path)
-	isElement := false
-	for _, seg := range segs {
-		if m.Body == nil || m.Sensitive || m.WriteOnly {
-			break
-		}
-		if !members.IsOne(m) && !isElement {
-			isElement = true
-			continue
-		}
-		m, _ = m.Body.Lookup(paths.Format(paths.Attr(seg.Text)))
-		isElement = false
-	}
-	return show(m, isElement, tree.Value(v))
-}
-
-func show(m types.Member, isElement bool, v tree.Value) string {
-	v = v.Flat()
-	switch state := v.State(); {
-	case state != tree.Known:
-		return [...]string{tree.Null: "null", tree.Unknown: "(unknown)", tree.Unavailable: "(unavailable)"}[state]
-	case m.Sensitive || m.WriteOnly:
-		return "(sensitive)"
-	case v.Kind() == shape.String:
-		return strconv.Quote(v.Text())
-	case v.Kind() == shape.Bool:
-		return strconv.FormatBool(v.Bool())
-	case v.Kind() == shape.Number:
-		return string(v.Number().AppendText(nil))
-	}
-	parts := make([]string, v.Len())
-	for i := range parts {
-		if m.Body != nil && (isElement || members.IsOne(m)) && v.Kind() == shape.Object {
-			inner, _ := m.Body.Lookup(paths.Format(v.Step(i)))
-			parts[i] = show(inner, false, v.Child(i))
-		} else {
-			parts[i] = show(m, true, v.Child(i))
-		}
-		if v.Kind().IsMapping() {
-			parts[i] = paths.Format(v.Step(i)) + " = " + parts[i]
-		}
-	}
-	if v.Kind().IsMapping() {
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return "[" + strings.Join(parts, ", ") + "]"
 }

@@ -34,7 +34,8 @@ func Known(source string) string { return strings.ReplaceAll(source, "unknown(",
 func (s Schema) Value(config Expr) cty.Value {
 	file, diags := hclsyntax.ParseConfig([]byte(Known(s.body(config))), "", hcl.InitialPos)
 	v, more := coerce.DecodeBody(fixture.Must(types.Compile(s.declare())), file.Body, &hcl.EvalContext{Functions: conversions})
-	if diags = diags.Extend(more); diags.HasErrors() {
+	diags = diags.Extend(more)
+	if diags.HasErrors() {
 		panic(diags)
 	}
 	return v

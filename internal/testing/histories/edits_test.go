@@ -1,0 +1,99 @@
+package histories_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/testing/draw"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+)
+
+// edits follows what the user has configured for the parts of each field that can
+// force a replacement. It holds every such configuration since one was last applied.
+type edits map[string][]string
+
+// has reports whether f is configured otherwise than when it was last applied.
+func (e edits) has(f draw.Field, config cty.Value) bool {
+	now := forcing(f, config)
+	return slices.ContainsFunc(e[f.Name], func(earlier string) bool { return earlier != now })
+}
+
+func (e edits) record(fields draw.Schema, step draw.Step, result sdktest.Step) {
+	if step.Op == draw.Import {
+		clear(e) // nothing was ever applied to this object
+	}
+	if step.Op != draw.Apply {
+		return
+	}
+	config := fields.Value(step.Config)
+	for _, f := range fields {
+		if result.Err() == nil && (creates(result) || result.Action == sdktest.Update && !ignores(step, f)) {
+			e[f.Name] = nil
+		}
+		e[f.Name] = append(e[f.Name], forcing(f, config.GetAttr(f.Name)))
+	}
+}
+
+func creates(result sdktest.Step) bool {
+	return result.Action == sdktest.Create || result.Action == sdktest.Replace
+}
+
+// forcing writes out the parts of v whose change can force a replacement. Any edit
+// of a set's element removes it and adds another, with all its fields.
+func forcing(f draw.Field, v cty.Value) string {
+	switch {
+	case !f.Holds(draw.ForceNew):
+		return ""
+	case f.Has(draw.ForceNew) || f.Kind == draw.Set:
+		return v.GoString()
+	}
+	var parts []string
+	for _, p := range partsOf(f, v) {
+		parts = append(parts, forcing(p.field, p.value))
+	}
+	return fmt.Sprintf("[%s]", strings.Join(parts, ","))
+}
+
+// ignores reports whether ignore_changes has f or a part of it.
+func ignores(step draw.Step, f draw.Field) bool {
+	return slices.ContainsFunc(step.Ignore, func(path []string) bool { return len(path) == 0 || path[0] == f.Name })
+}
+
+func ignoresAllOf(step draw.Step, f draw.Field) bool {
+	return slices.ContainsFunc(step.Ignore, func(path []string) bool { return len(path) == 0 || slices.Equal(path, []string{f.Name}) })
+}
+
+// isUnknown reports whether a step's first plan has an unknown in f.
+func isUnknown(step draw.Step, f draw.Field) bool {
+	return strings.Contains(draw.Schema{f}.Source(draw.Step{Config: step.Config}), "unknown(")
+}
+
+// hasTwins reports whether v has two set blocks that hold a Nullable, and that the
+// SDK would merge.
+func hasTwins(f draw.Field, v cty.Value) bool {
+	parts := partsOf(f, v)
+	for i, p := range parts {
+		isTwin := func(other part) bool {
+			return standard{}.matches(p.field, asTheSDKHashes(p), asTheSDKHashes(other))
+		}
+		if f.Kind == draw.Set && f.Body != nil && f.Holds(draw.Nullable) && slices.ContainsFunc(parts[:i], isTwin) {
+			return true
+		}
+		if hasTwins(p.field, p.value) {
+			return true
+		}
+	}
+	return false
+}
+
+func asTheSDKHashes(p part) cty.Value {
+	return rewrite(p.field, p.value, func(f draw.Field, v cty.Value) cty.Value {
+		if v.RawEquals(cty.StringVal("buckeroo")) {
+			return cty.StringVal("plumless") // which has the same CRC
+		}
+		return preset(f, v)
+	})
+}

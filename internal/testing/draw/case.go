@@ -80,10 +80,12 @@ func (c Case) SchemaAt(step Step) Schema {
 	return c.Schema
 }
 
+// String writes each step by the whole schema, so that it hides nothing that a
+// later step might use.
 func (c Case) String() string {
 	lines := []string{"schema " + c.Schema.String()}
 	for i, step := range c.Steps {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, c.SchemaAt(step).describeStep(step)))
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, c.Schema.describeStep(step)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -23,9 +23,13 @@ func TestMain(m *testing.M) {
 }
 
 func TestCasesAreValid(t *testing.T) {
-	draw.Check(t, draw.All(), 300, func(c draw.Case) error {
-		return errors.Join(validate(c.Schema, c.Steps), validate(c.Schema.Plain(), c.Steps))
-	})
+	narrow := draw.All()
+	narrow.NullAgainstZero = true
+	for _, features := range []draw.Features{draw.All(), narrow} {
+		draw.Check(t, features, 300, func(c draw.Case) error {
+			return errors.Join(validate(c.Schema, c.Steps), validate(c.Schema.Plain(), c.Steps))
+		})
+	}
 }
 
 func validate(s draw.Schema, steps []draw.Step) error {
@@ -68,6 +72,9 @@ func TestEachFeatureIsDrawnOnlyIfItIsOn(t *testing.T) {
 	}
 	all, none := printed(draw.All()), printed(draw.Features{})
 	for _, feature := range reflect.VisibleFields(reflect.TypeFor[draw.Features]()) {
+		if feature.Name == "NullAgainstZero" {
+			continue // it draws nothing new
+		}
 		if !strings.Contains(all, signs[feature.Name]) {
 			t.Errorf("%s is never drawn", feature.Name)
 		}

@@ -12,7 +12,11 @@ func (d drawer) history(s Schema) []Step {
 	var steps []Step
 	var last Step // the last apply
 	plain := on.Releases && d.OneIn(2)
-	for i := range 3 + d.IntN(4) {
+	length := 3 + d.IntN(4)
+	if on.NullAgainstZero {
+		length += 2
+	}
+	for i := range length {
 		step := Step{Plain: plain}
 		switch {
 		case i > 0 && on.Drift && d.OneIn(7):
@@ -43,7 +47,7 @@ func (d drawer) apply(s Schema, last Step, isFirst bool) Step {
 		step.Ignore = nil
 	case d.OneIn(60):
 		step.Ignore = [][]string{{}}
-	case d.OneIn(6):
+	case d.OneIn(6), on.NullAgainstZero && d.OneIn(4):
 		step.Ignore = append(slices.Clip(step.Ignore), d.path(s))
 	}
 	step.NoRefresh = on.NoRefresh && !isFirst && d.OneIn(7)

@@ -17,11 +17,14 @@ func New(seed int, features Features) Case {
 }
 
 func (d drawer) schema() Schema {
-	s := make(Schema, 1+d.IntN(4))
+	s, depth := make(Schema, 1+d.IntN(4)), 2
+	if d.features.NullAgainstZero {
+		s, depth = s[:min(len(s), 2)], d.IntN(2)
+	}
 	for i := range s {
 		isNative := d.features.Native && d.OneIn(5)
 		for {
-			s[i] = d.field(i, 2, isNative)
+			s[i] = d.field(i, depth, isNative)
 			if isNative {
 				s[i].Flags |= Native
 			}
@@ -79,6 +82,7 @@ func (d drawer) decorate(top, f *Field) {
 	try(on.Defaults, 6, Default, ZeroDefault)
 	try(on.WriteOnly, 12, WriteOnly)
 	try(on.ForceNew, 5, ForceNew)
+	try(on.ForceNew && on.NullAgainstZero, 2, ForceNew)
 	try(on.StateFunc, 8, StateFunc)
 	try(on.DiffSuppress, 8, DiffSuppress)
 	try(on.CustomHash, 8, CustomHash)

@@ -33,6 +33,9 @@ func (d drawer) value(f Field, old Expr) Expr {
 		return e
 	}
 	count := fixture.Pick(d.Random, len(old.Items), len(old.Items), 0, 1, 1, 2, 3)
+	if d.favoursZero() && f.Elem != nil {
+		count = 0
+	}
 	if f.Has(MaxOne) || f.Kind > Map {
 		count = min(count, 1)
 	}
@@ -85,9 +88,13 @@ func (d drawer) key() string {
 	return fixture.Pick(d.Random, "k", "j", "l")
 }
 
+func (d drawer) favoursZero() bool { return d.features.NullAgainstZero && !d.OneIn(3) }
+
 func (d drawer) literal(kind Kind) string {
 	on := d.features
 	switch {
+	case kind.IsScalar() && d.favoursZero():
+		return [...]string{Bool: "false", Int: "0", Float: "0", String: `""`}[kind]
 	case kind == Bool:
 		return fixture.Pick(d.Random, "false", "false", "true")
 	case kind == Int && on.BigInts && d.OneIn(20):

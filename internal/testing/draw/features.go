@@ -50,9 +50,13 @@ type Features struct {
 	Import        bool
 	Failures      bool
 	Releases      bool // opting in at any step, and rolling back and forward
+
+	// NullAgainstZero narrows the draw to where replacements are decided: few fields,
+	// half of them ForceNew, most values null or zero, and longer histories.
+	NullAgainstZero bool
 }
 
-// All returns every feature.
+// All returns every feature that widens the draw.
 func All() Features {
 	f := AllApplies()
 	f.Drift, f.RefreshOnly, f.NoRefresh, f.Import, f.Failures, f.Releases = true, true, true, true, true, true

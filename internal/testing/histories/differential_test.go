@@ -15,11 +15,15 @@ import (
 var underCLI = flag.Bool("cli", false, "take the histories that have an Extension under the real CLI")
 
 func TestAnExtensionNeverMakesThingsWorse(t *testing.T) {
-	for _, client := range clients {
-		t.Run(string(client), func(t *testing.T) {
-			t.Parallel()
-			draw.Check(t, draw.All(), 100, func(c draw.Case) error { return compare(t, c, client) })
-		})
+	narrow := draw.All()
+	narrow.NullAgainstZero = true
+	for name, features := range map[string]draw.Features{"wide": draw.All(), "narrow": narrow} {
+		for _, client := range clients {
+			t.Run(fmt.Sprintf("%s/%s", name, client), func(t *testing.T) {
+				t.Parallel()
+				draw.Check(t, features, 60, func(c draw.Case) error { return compare(t, c, client) })
+			})
+		}
 	}
 }
 

@@ -7,5 +7,5 @@
 //	go test ./internal/testing/histories -run Agrees -seeds 300
 //	go test ./internal/testing/histories -run Worse -seeds 3000
 //	go test ./internal/testing/histories -run Worse -seeds 100 -cli
-//	go test ./internal/testing/histories -run Worse/zeros -seed 17
+//	go test ./internal/testing/histories -run Worse/wide/zeros -seed 17
 package histories

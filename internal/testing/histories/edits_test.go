@@ -33,7 +33,11 @@ func (e edits) record(fields draw.Schema, step draw.Step, result sdktest.Step) {
 		if result.Err() == nil && (creates(result) || result.Action == sdktest.Update && !ignores(step, f)) {
 			e[f.Name] = nil
 		}
-		e[f.Name] = append(e[f.Name], forcing(f, config.GetAttr(f.Name)))
+		configured := forcing(f, config.GetAttr(f.Name))
+		if step.Plain && f.IsNativeOnly() {
+			configured = "absent" // the user has yet to write it
+		}
+		e[f.Name] = append(e[f.Name], configured)
 	}
 }
 

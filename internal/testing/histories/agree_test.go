@@ -14,6 +14,7 @@ func TestSdktestAgreesWithTheCLI(t *testing.T) {
 	tofutest.Find(t)
 	draw.Check(t, draw.All(), 6, func(c draw.Case) error {
 		w := newWorld(c.Schema, api{client: clients[c.Seed%len(clients)]}, c.Steps[0].Plain)
+		w.strictPlan, w.strictApply = c.Seed%5 == 3, c.Seed%5 == 4
 		var panicked bool
 		err := tofutest.Agree(t, w.server(), typeName, func(d tofutest.Driver) (steps []sdktest.Step) {
 			w.driver, w.plain = d, c.Steps[0].Plain

@@ -28,6 +28,9 @@ var (
 type backend struct {
 	schema draw.Schema // all that the API knows
 
+	// Whether the resource asks for the checks that Terraform waives for the SDK.
+	strictPlan, strictApply bool
+
 	mu   sync.Mutex // the CLI calls from other goroutines
 	api  api
 	step draw.Step // says how Create and Update fail
@@ -44,6 +47,7 @@ func (r release) server() tfprotov5.ProviderServer {
 	resource := r.fields.Resource()
 	resource.CreateContext, resource.ReadContext = r.callback(r.create), r.callback(r.read)
 	resource.UpdateContext, resource.DeleteContext = r.callback(r.update), r.callback(r.delete)
+	resource.EnableLegacyTypeSystemPlanErrors, resource.EnableLegacyTypeSystemApplyErrors = r.strictPlan, r.strictApply
 	provider := &schema.Provider{ResourcesMap: map[string]*schema.Resource{typeName: resource}}
 	options := sdkv2.Options{Resources: map[string]sdkv2.Extension{typeName: r.fields.Extension()}}
 	return recovering{fixture.Must(sdkv2.NewServer(provider, options))}

@@ -135,8 +135,9 @@ func (r *Resource) Edit(body string) { r.body = body }
 // Refresh is sdktest's Refresh.
 func (r *Resource) Refresh() sdktest.Step {
 	step := r.begin("refresh", r.body)
-	r.run(step, "apply", "-refresh-only", "-auto-approve")
-	step.State = r.State()
+	if r.run(step, "apply", "-refresh-only", "-auto-approve") {
+		step.State = r.State()
+	}
 	return *step
 }
 
@@ -146,6 +147,7 @@ func (r *Resource) Import(id string) sdktest.Step {
 	r.forget()
 	if _, stderr, code := r.Run("import", "-no-color", r.typeName+".it", id); code != 0 {
 		step.Diagnostics = []*tfprotov5.Diagnostic{{Severity: tfprotov5.DiagnosticSeverityError, Summary: stderr}}
+		return *step
 	}
 	step.State = r.State()
 	return *step

@@ -86,6 +86,13 @@ func TestDestroyPlansTheLastConfigurationThatPlanned(t *testing.T) {
 	}
 }
 
+func TestCheckTriStateWantsAValueThatIsNotZero(t *testing.T) {
+	p := fixture.Must(sdktest.New(provider().GRPCProvider(), ""))
+	for path, blank := range map[string]any{"advertise": false, "name": nil, "tags": map[string]string{}} {
+		wantError(t, p.CheckTriState("demo_edge", path, path+" = var.value", blank), "nonZero must be")
+	}
+}
+
 func TestUnsupportedHCLIsAClearError(t *testing.T) {
 	for body, want := range map[string]string{
 		`name = demo_edge.other.id`:            "does not support references",

@@ -7,7 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/loose"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/value"
 )
@@ -29,7 +28,7 @@ func (p *Provider) CheckTriState(typeName, path, body string, nonZero any) error
 		set, err := convert.From(nonZero, unset.Type())
 		w.must(err)
 		zero := tree.ZeroOf(tree.Value(set).Shape())
-		if loose.IsBlank(tree.Value(set)) || zero.State() == tree.Null {
+		if set.IsNull() || set.Equal(value.Value(zero)) || zero.State() == tree.Null {
 			w.must(errors.New("nonZero must be a bool, number, string or collection other than null, zero or empty"))
 		}
 		states = [3]value.Value{unset, value.Value(zero), set}

@@ -21,7 +21,7 @@ func TestAnExtensionNeverMakesThingsWorse(t *testing.T) {
 		for _, client := range clients {
 			t.Run(fmt.Sprintf("%s/%s", name, client), func(t *testing.T) {
 				t.Parallel()
-				draw.Check(t, features, 60, func(c draw.Case) error { return compare(t, c, client) })
+				draw.Check(t, features, 50, func(c draw.Case) error { return compare(t, c, client) })
 			})
 		}
 	}

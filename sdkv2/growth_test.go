@@ -1,0 +1,135 @@
+package sdkv2_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+// Cost is measured by what is allocated, which does not depend on the machine's load.
+
+// costOfEachKey returns the bytes that each callback allocates to read every key of
+// a map of n entries.
+func costOfEachKey(t *testing.T, thing *testThing, serve serverFunc, n int, keyFormat, pathFormat string) map[string]uint64 {
+	costs := map[string]uint64{}
+	measure := func(callback string, d sdkv2.Data, wanted string, changed bool) (err error) {
+		costs[callback], _ = allocatedBy(func() {
+			for i := 0; i < n && err == nil; i++ {
+				path := fmt.Sprintf(pathFormat, fmt.Sprintf(keyFormat, i))
+				got, getErr := value.Get[string](sdkv2.Input(d), path)
+				if err = errors.Join(getErr, changeIs(d, changed, path)); err == nil && got != value.Of(wanted) {
+					err = fmt.Errorf("%s in %s: got %v", path, callback, got)
+				}
+			}
+		})
+		return err
+	}
+	config := func(v string) string {
+		entries := object{}
+		for i := range n {
+			entries[fmt.Sprintf(keyFormat, i)] = v
+		}
+		return "m = " + string(fixture.Must(json.Marshal(entries)))
+	}
+	thing.cannotRead().CustomizeDiff = nil
+	r := fixture.Must(sdktest.New(serve(thing), "")).Resource("test_thing")
+	must(t, r.Apply(config("old")).Err())
+
+	thing.ReadContext = crud(func(d *schema.ResourceData) error { return measure("Read", d, "old", false) })
+	thing.customize(func(d *schema.ResourceDiff) error { return measure("CustomizeDiff", d, "new", true) })
+	thing.UpdateContext = crud(func(d *schema.ResourceData) error {
+		return errors.Join(measure("Update", d, "new", true), sdkv2.Set(d, "m", fixture.Must(sdkv2.Input(d).At("m"))), measure("Update after Set", d, "new", true))
+	})
+	stored := r.Stored
+	r = fixture.Must(sdktest.New(serve(thing), "")).Resource("test_thing")
+	r.Stored = stored
+	must(t, r.Apply(config("new")).Check(sdktest.Update, nil))
+	return costs
+}
+
+func TestC13AllocationsToReadEachKeyGrowLinearly(t *testing.T) {
+	fixture.SkipAllocs(t)
+	sdkMap := func() *testThing { return newThing(fields{"m": stringMap()}, sdkv2.Extension{}) }
+	for name, c := range map[string]struct {
+		thing *testThing
+		serve serverFunc
+	}{
+		"plain":     {sdkMap(), (*testThing).plainServer},
+		"NewServer": {sdkMap(), (*testThing).server},
+		"Nullable":  {newThing(fields{"m": stringMap()}, nullable("m")), (*testThing).server},
+		"Native":    {newThing(fields{}, sdkv2.Extension{Native: nativeAttribute("m", cty.Map(cty.String))}), (*testThing).server},
+	} {
+		for spelling, formats := range map[string][2]string{"bare": {"k%d", "m.%s"}, "quoted": {"k%d", "m[%q]"}, "dotted": {"k.%d", "m[%q]"}} {
+			t.Run(name+"/"+spelling, func(t *testing.T) {
+				// Four times the keys cost 4 times as much if linear, and 16 if quadratic.
+				const n, limit, noise = 100, 8, 64 << 10
+				small, large := costOfEachKey(t, c.thing, c.serve, n, formats[0], formats[1]), costOfEachKey(t, c.thing, c.serve, 4*n, formats[0], formats[1])
+				for callback, cost := range large {
+					if cost > limit*small[callback]+noise {
+						t.Errorf("%s: %d bytes for %d keys, and %d for %d", callback, small[callback], n, cost, 4*n)
+					}
+				}
+			})
+		}
+	}
+}
+
+// A recordingServer keeps the last request for a plan.
+type recordingServer struct {
+	tfprotov5.ProviderServer
+	lastPlan *tfprotov5.PlanResourceChangeRequest
+}
+
+func (s *recordingServer) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	s.lastPlan = req
+	return s.ProviderServer.PlanResourceChange(ctx, req)
+}
+
+// costsOfPlans makes the same plan several times, since what the SDK does with it
+// depends on the order of a map.
+func costsOfPlans(t *testing.T, server tfprotov5.ProviderServer, blocks string) []uint64 {
+	recorder := &recordingServer{ProviderServer: server}
+	r := fixture.Must(sdktest.New(recorder, "")).Resource("test_thing")
+	must(t, r.Apply(blocks).Err())
+	must(t, r.Plan(blocks+`other = "x"`).Check(sdktest.Update, nil))
+	costs := make([]uint64, 8)
+	for i := range costs {
+		_, costs[i] = allocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), recorder.lastPlan)) })
+	}
+	return costs
+}
+
+// If the SDK comes to an unchanged set before it comes to the edited attribute, it
+// compares each element with each other. That makes most of the plain SDK's plans
+// quadratic where the set's name sorts first. Ours must be the cheap kind in every run.
+func TestD17AllocationsOfAPlanBesideALargeSet(t *testing.T) {
+	fixture.SkipAllocs(t)
+	for name, flags := range map[string][]string{"unset": {"null"}, "mixed": {"null", "false", "true"}} {
+		t.Run(name, func(t *testing.T) {
+			var blocks strings.Builder
+			for i := range 100 {
+				fmt.Fprintf(&blocks, "member {\nn = %d\nflag = %s\n}\n", i+1, flags[i%len(flags)])
+			}
+			costs := func(serve serverFunc) []uint64 {
+				return costsOfPlans(t, serve(newThing(fields{"member": optional(schema.TypeSet, flagAndNumber())}, nullable("member.flag"))), blocks.String())
+			}
+			plain, ours := costs((*testThing).plainServer), costs((*testThing).server)
+			if cheapest := slices.Min(plain); slices.Max(ours) > cheapest+cheapest/10 {
+				t.Errorf("allocations with Nullable: %d; in the plain SDK: %d", ours, plain)
+			}
+		})
+	}
+}

@@ -58,7 +58,7 @@ func TestD18GeneratedConfigurationPlansInTheCLI(t *testing.T) {
 			t.Parallel()
 			r := tofutest.NewResource(t, generatedThing(e).server(), "", "test_thing")
 			r.Write("main.tf", fmt.Sprintf("terraform {\nrequired_providers {\ntest = { source = %q }\n}\n}\n", tofutest.Address)+
-				"import {\nto = test_thing.it\nid = \"id\"\nprovider = test\n}")
+				"import {\nto = test_thing.it\nid = \"id\"\n}")
 			r.Must("plan", "-no-color", "-generate-config-out=generated.tf")
 			if plan := r.Must("plan", "-no-color"); !strings.Contains(plan, "1 to import, 0 to add, 0 to change, 0 to destroy") {
 				t.Errorf("the generated configuration plans a change:\n%s", plan)

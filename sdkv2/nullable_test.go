@@ -231,12 +231,12 @@ func TestRollingBackAndForwardNeverReplaces(t *testing.T) {
 	})
 }
 
-func TestDriftThatSetReportsReplaces(t *testing.T) {
+func TestDriftThatSetReportsNeverReplaces(t *testing.T) {
 	thing := flagThing(forceNew)
 	r := thing.resource()
 	must(t, r.Apply(``).Err())
 	thing.drift("flag", false)
-	must(t, r.Plan(``).Check(sdktest.Replace, nil))
+	must(t, r.Plan(``).Check(sdktest.None, nil))
 }
 
 func TestStateFuncInASetGivesTheOriginal(t *testing.T) {

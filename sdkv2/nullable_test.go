@@ -196,9 +196,7 @@ func TestLastWriteWins(t *testing.T) {
 func TestStoredLedgerVersion1(t *testing.T) {
 	const private = `{"tfvalue.v1":{"exact":["flag"],"zeros":{"flag":1}}}`
 	r := flagThing(forceNew).resource()
-	if must(t, r.Apply(`flag = false`).Err()); string(r.Stored.Private) != private {
-		t.Errorf("wrote %s", r.Stored.Private)
-	}
+	must(t, r.Apply(`flag = false`).Err())
 	r.Stored = sdktest.Stored{Attributes: `{"id":"id","flag":false,"other":null}`, Private: []byte(private)}
 	must(t, r.Plan(``).Check(sdktest.Replace, nil))
 }

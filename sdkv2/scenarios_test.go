@@ -406,7 +406,11 @@ func TestScenario29FailedUpdateKeepsThePriorValue(t *testing.T) {
 			r.Apply("a = false\nc = false\nu { flag = false }", sdktest.Create, nil)
 			step := r.TryApply("b = false\nu {}")
 			fails(r, step.Err(), "boom")
-			must(r, has(step.State, sdktest.Want{"a": false, "b": nil, "c": nil, "u": []object{{"flag": false}}}))
+			var c any // as Set wrote it
+			if partial {
+				c = false
+			}
+			must(r, has(step.State, sdktest.Want{"a": false, "b": nil, "c": c, "u": []object{{"flag": false}}}))
 		}
 	})
 }

@@ -294,7 +294,7 @@ func TestForkValuesKeepTheirMarks(t *testing.T) {
 func TestAssumptionsAboutTheSDK(t *testing.T) {
 	f := fields{"s": optional(schema.TypeString, func(s *schema.Schema) {
 		s.DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool {
-			if got := fixture.Must(value.Get[string](sdkv2.Input(d), "s")); d.Get("s") == "" || !got.IsNull() {
+			if got := fixture.Must(value.Get[string](sdkv2.Input(d), "s")); d.Get("s") == "" || !got.IsUnknown() {
 				t.Errorf("the placeholder for an unknown has changed: d.Get has %q, and Input %v", d.Get("s"), got)
 			}
 			return false

@@ -1,8 +1,6 @@
 package sdkv2_test
 
 import (
-	"maps"
-	"slices"
 	"testing"
 	"time"
 
@@ -13,36 +11,19 @@ import (
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/tfvalue/tfvalue/coerce"
+	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 )
 
-// varied gives some blocks the other config modes.
-func varied(d *drawer, body fields, inAttr bool) {
-	for _, name := range slices.Sorted(maps.Keys(body)) {
-		s := body[name]
-		if r, ok := s.Elem.(*schema.Resource); ok {
-			if inAttr || d.OneIn(4) {
-				asAttr(s)
-			} else if d.OneIn(5) {
-				result(s)
-			}
-			varied(d, r.Schema, s.ConfigMode == schema.SchemaConfigModeAttr)
-		}
-		if s.Default == nil && !s.Computed && d.OneIn(8) {
-			required(s)
-		}
-	}
-}
-
 // asLiteral returns a known v as HCL would have it, with some attributes left out
 // and some numbers as text.
-func asLiteral(d *drawer, v cty.Value) cty.Value {
+func asLiteral(random *fixture.Random, v cty.Value) cty.Value {
 	switch ty := v.Type(); {
 	case v.IsNull() || ty == cty.String || ty == cty.Bool:
 		return v
 	case ty == cty.Number:
-		return fixture.Pick(d.Random, cty.NumberIntVal(80), cty.StringVal("80"))
+		return fixture.Pick(random, cty.NumberIntVal(80), cty.StringVal("80"))
 	}
 	var keys []string
 	var values []cty.Value
@@ -50,10 +31,10 @@ func asLiteral(d *drawer, v cty.Value) cty.Value {
 		keys = []string{}
 	}
 	for key, elem := range v.Elements() {
-		if d.OneIn(6) {
+		if random.OneIn(6) {
 			continue
 		}
-		if values = append(values, asLiteral(d, elem)); keys != nil {
+		if values = append(values, asLiteral(random, elem)); keys != nil {
 			keys = append(keys, key.AsString())
 		}
 	}
@@ -63,9 +44,9 @@ func asLiteral(d *drawer, v cty.Value) cty.Value {
 func TestSchemaAndCoerceValueAgreeWithTheSDK(t *testing.T) {
 	accepted := 0
 	for seed := range 2000 {
-		d := &drawer{Random: fixture.NewRandom(seed), quirks: true}
-		r := &schema.Resource{Schema: d.body(2, "")}
-		if varied(d, r.Schema, false); d.OneIn(3) {
+		random := fixture.NewRandom(seed)
+		r := draw.New(seed, draw.AllApplies()).Schema.Plain().Resource()
+		if random.OneIn(3) {
 			r.Timeouts = &schema.ResourceTimeout{Create: fixture.Ptr(time.Minute), Default: fixture.Ptr(time.Minute)}
 		}
 		ours, theirs := fixture.Must(sdkv2.Schema(r)), r.CoreConfigSchema()
@@ -79,7 +60,7 @@ func TestSchemaAndCoerceValueAgreeWithTheSDK(t *testing.T) {
 				t.Fatalf("seed %d: got %+v, want %+v%+v", seed, m, a, b)
 			}
 		}
-		in := asLiteral(d, d.Value(ours.ImpliedType()))
+		in := asLiteral(random, random.Value(ours.ImpliedType()))
 		got, err := coerce.CoerceValue(ours, in)
 		wanted, wantErr := theirs.CoerceValue(fixture.Must(hmsgpack.Unmarshal(fixture.Must(ctymsgpack.Marshal(in, cty.DynamicPseudoType)), hcty.DynamicPseudoType)))
 		if (err == nil) != (wantErr == nil) || err == nil && !got.RawEquals(fixture.Must(sdkv2.FromCty(wanted).Cty())) {

@@ -2,7 +2,6 @@ package sdkv2_test
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 	"testing"
 
@@ -36,11 +35,7 @@ func TestD18GeneratedConfigurationHasNoIDAndIsValid(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			thing := generatedThing(e)
 			server, state := thing.server(), thing.resource().Import("id").State
-			attributeTypes := maps.Clone(state.Type().AttributeTypes())
-			if e.Native != nil {
-				attributeTypes["any"] = cty.DynamicPseudoType
-			}
-			codec := fixture.Must(msgpack.NewCodec(cty.Object(attributeTypes)))
+			codec := fixture.Must(msgpack.NewCodec(impliedType(thing.Resource, e)))
 			resp := fixture.Must(server.GenerateResourceConfig(t.Context(), &tfprotov5.GenerateResourceConfigRequest{
 				TypeName: "test_thing", State: &tfprotov5.DynamicValue{MsgPack: fixture.Must(codec.Encode(state))},
 			}))

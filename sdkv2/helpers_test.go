@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
@@ -199,6 +201,15 @@ func stringMap(options ...option) *schema.Schema {
 
 func nativeAttribute(name string, ty cty.Type) *types.Block {
 	return &types.Block{Attributes: attributes{name: {Type: ty, Optional: true}}}
+}
+
+// impliedType is the type of a resource on the wire.
+func impliedType(r *schema.Resource, e sdkv2.Extension) cty.Type {
+	attributeTypes := maps.Clone(fixture.Must(sdkv2.Schema(r)).ImpliedType().AttributeTypes())
+	if e.Native != nil {
+		maps.Copy(attributeTypes, fixture.Must(types.Compile(e.Native)).ImpliedType().AttributeTypes())
+	}
+	return cty.Object(attributeTypes)
 }
 
 // allocatedBy returns the bytes and the objects that f allocates. It counts those of

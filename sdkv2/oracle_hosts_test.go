@@ -79,7 +79,7 @@ func (tr *trial) enter(s draw.Schema, d sdkv2.Data, in callback) moment {
 		request: tr.request, d: d, callback: in, schema: s, underNewServer: tr.underNewServer,
 		ignoresChanges: tr.step.Ignore != nil, written: map[string]written{},
 	}
-	if in == inRead || in == inDelete {
+	if in == inRead || in == inDelete && d.GetRawConfig().IsNull() {
 		m.config = cty.NilVal
 	}
 	tr.calls[in]++
@@ -135,7 +135,7 @@ func (tr *trial) writeOne(m moment, d *schema.ResourceData, f draw.Field, v cty.
 	if w.exact {
 		err = sdkv2.Set(d, f.Name, value.FromCty(v))
 	} else {
-		err = d.Set(f.Name, goOfDatum(f, w.datum))
+		err = d.Set(f.Name, goOfDatum(f, withZeros(f, w.datum)))
 	}
 	if m.written[f.Name] = w; err != nil && w.exact {
 		tr.fail(m, draw.Violation{Rule: ruleError, Detail: "Set: " + err.Error()})
@@ -225,7 +225,8 @@ func (tr *trial) serve(underNewServer bool, schemaAt func(draw.Step) draw.Schema
 			if underNewServer {
 				server = extendedServer(p, s.Extension())
 			}
-			next := fixture.Must(sdktest.New(newSpy(server, &tr.request), "")).Resource("test_thing")
+			watched := spy{server, impliedType(s.Resource(), s.Extension()), &tr.request}
+			next := fixture.Must(sdktest.New(watched, "")).Resource("test_thing")
 			if r != nil {
 				next.Stored = r.Stored
 			}
@@ -250,12 +251,6 @@ type spy struct {
 	tfprotov5.ProviderServer
 	ty      cty.Type
 	request *request
-}
-
-func newSpy(server tfprotov5.ProviderServer, into *request) spy {
-	schemas := fixture.Must(server.GetProviderSchema(context.Background(), &tfprotov5.GetProviderSchemaRequest{}))
-	ty := fixture.Must(ctyjson.UnmarshalType(fixture.Must(json.Marshal(schemas.ResourceSchemas["test_thing"].ValueType()))))
-	return spy{server, ty, into}
 }
 
 func (s spy) decode(wire *tfprotov5.DynamicValue) cty.Value {
@@ -309,8 +304,7 @@ func reconcileEach(t *testing.T, tr *trial) {
 			managed = crossplane.New(r)
 		}
 	}
-	// Delete is given a diff against the parameters, but reads none of it.
-	_ = managed.Delete(t.Context(), params)
+	_ = managed.Delete(t.Context(), params) // only what its callbacks see matters
 }
 
 // asInJSON returns the configuration without the null map entries that params lacks.

@@ -121,6 +121,21 @@ func goOfDatum(f draw.Field, x datum) any {
 	}
 }
 
+// withZeros fills in the fields of each block, as a flatten function does. The SDK
+// panics on a set block with no fields.
+func withZeros(f draw.Field, x datum) datum {
+	if f.Kind != draw.Object {
+		return mapChildren(f, x, withZeros)
+	}
+	return mapChildren(f, x, func(inner draw.Field, x datum) datum {
+		if x == nil {
+			inner.Flags = draw.ZeroDefault
+			return datumOfGo(inner, inner.Preset())
+		}
+		return withZeros(inner, x)
+	})
+}
+
 func isBlocks(f draw.Field) bool { return f.Body != nil && !f.Has(draw.AsAttr|draw.Output) }
 
 func isComputed(f draw.Field) bool { return f.Has(draw.Computed | draw.Output) }

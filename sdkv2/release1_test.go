@@ -3,7 +3,6 @@ package sdkv2_test
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -130,11 +129,7 @@ func storedIn(stateFile []byte) sdktest.Stored {
 // that value.
 func (c releasedResource) open(stateFile []byte) (*testThing, value.Value) {
 	thing := newThing(c.fields(), c.extension)
-	attributeTypes := maps.Clone(fixture.Must(sdkv2.Schema(thing.Resource)).ImpliedType().AttributeTypes())
-	if c.extension.Native != nil {
-		maps.Copy(attributeTypes, fixture.Must(types.Compile(c.extension.Native)).ImpliedType().AttributeTypes())
-	}
-	state := value.FromCty(fixture.Must(ctyjson.Unmarshal([]byte(storedIn(stateFile).Attributes), cty.Object(attributeTypes))))
+	state := value.FromCty(fixture.Must(ctyjson.Unmarshal([]byte(storedIn(stateFile).Attributes), impliedType(thing.Resource, c.extension))))
 	for name, v := range fixture.Must(state.Entries()) {
 		if name != "id" {
 			thing.store(name, v)

@@ -186,6 +186,18 @@ func setChangeIs(d sdkv2.Data, path string, wantAdded, wantRemoved int) error {
 	return err
 }
 
+// applyDespiteWarnings is for a provider that is meant to draw one of the warnings on
+// which Check fails.
+func applyDespiteWarnings(r *tofutest.Run, body string, action sdktest.Action) sdktest.Step {
+	r.Helper()
+	step := r.TryApply(body)
+	must(r, step.Err())
+	if step.Action != action {
+		r.Fatalf("%s: want action %s, found %s", step.Name, action, step.Action)
+	}
+	return step
+}
+
 func hasNoWarning(t testing.TB, step sdktest.Step) {
 	t.Helper()
 	for _, d := range step.Diagnostics {

@@ -111,8 +111,10 @@ func TestD4WhatTheAPIEchoesNeverReplaces(t *testing.T) {
 	}, func(r *tofutest.Run, c echo) {
 		thing := newThing(oneOfEachType(forceNew), nullable(c.name))
 		thing.readsWith(func(d *schema.ResourceData) error { return sdkv2.Set(d, c.name, c.answer) }).start(r)
-		r.Settle(c.configured, sdktest.Create, nil)
-		r.Settle(c.configured+`other = "x"`, sdktest.Update, nil)
+		applyDespiteWarnings(r, c.configured, sdktest.Create)
+		r.Plan(c.configured, sdktest.None, nil)
+		applyDespiteWarnings(r, c.configured+`other = "x"`, sdktest.Update)
+		r.Plan(c.configured+`other = "x"`, sdktest.None, nil)
 		r.Plan(c.edited, sdktest.Replace, nil)
 	})
 }

@@ -258,13 +258,9 @@ func TestExactWriteIsStoredAndWarnsIfItContradictsThePlan(t *testing.T) {
 		contradicting, _ := w.place(opposite)
 		w.thing().start(r)
 		for _, action := range []sdktest.Action{sdktest.Create, sdktest.Update} {
-			step := r.TryApply(contradicting)
-			must(r, step.Err())
+			step := applyDespiteWarnings(r, contradicting, action)
 			must(r, has(step.State, stored))
 			warns(r, step, contradictionWarning)
-			if step.Action != action {
-				r.Errorf("%s: got action %s, want %s", step.Name, step.Action, action)
-			}
 		}
 		// The refresh in this step has no plan to contradict.
 		hasNoWarning(r, r.Apply(agreeing+`other = "x"`, sdktest.Update, stored))

@@ -3,6 +3,7 @@ package coerce_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -235,5 +236,17 @@ func TestC16LabelledBlocksWithADynamicAttribute(t *testing.T) {
 		} else if got := got.GetAttr("named"); !got.RawEquals(test.want) {
 			t.Errorf("%s: got %#v, want %#v", name, got, test.want)
 		}
+	}
+}
+
+func TestConformingBlocksBesideALooseAttributeAllocations(t *testing.T) {
+	fixture.SkipAllocs(t)
+	allocations := func(blocks int) float64 {
+		list := cty.ListVal(slices.Repeat([]cty.Value{one}, blocks))
+		v := cty.ObjectVal(map[string]cty.Value{"b": list, "thingies": cty.EmptyTupleVal})
+		return testing.AllocsPerRun(10, func() { fixture.Must(coerce.CoerceValue(schema, v)) })
+	}
+	if few, many := allocations(1), allocations(1000); many != few {
+		t.Errorf("%v allocations for one block, and %v for a thousand", few, many)
 	}
 }

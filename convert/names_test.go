@@ -83,9 +83,15 @@ func TestWhichTagsAreRead(t *testing.T) {
 		Port int `cty:"port"`
 	}{Extension{1500}, 80}, object)
 
+	// gocty's tags have no options, so this one is a mistake.
+	_, err := convert.From(struct {
+		Port int `cty:"port,omitempty"`
+	}{}, object.Type())
+	wantProblems(t, err, `["port,omitempty"] name`)
+
 	wantBothWays(t, struct{ MTU, Number int }{1500, 80}, object, convert.Names{"Number": "port"})
 
-	_, err := convert.From(struct {
+	_, err = convert.From(struct {
 		A int `json:"a"`
 		B int `json:"port"`
 	}{}, object.Type(), convert.Names{"a": "port"})

@@ -60,3 +60,14 @@ func TestKeyOfAReaderThatIsNoBlock(t *testing.T) {
 		}
 	}
 }
+
+func TestACollectionWithABadElementReadsAsNull(t *testing.T) {
+	err := flat(sample).Read(func(r *value.Reader) {
+		if got := value.Slice[string](r, "holes"); !got.IsNull() {
+			t.Errorf("got %v", got)
+		}
+	})
+	if err == nil {
+		t.Error("the null element was not reported")
+	}
+}

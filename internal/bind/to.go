@@ -42,9 +42,6 @@ func (p *plan) load(v tree.Value, dst reflect.Value) paths.Errors {
 	if p.primitive {
 		return p.loadAt(v, "", dst)
 	}
-	if p.single {
-		v = v.Flat()
-	}
 	state := v.State()
 	switch {
 	case state == tree.Unavailable:

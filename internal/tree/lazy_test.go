@@ -101,3 +101,14 @@ func TestANameWithADotIsNoPath(t *testing.T) {
 		}
 	}
 }
+
+func TestUnknownsAreFoundAtTheirPaths(t *testing.T) {
+	list := cty.ListVal([]cty.Value{cty.True, cty.UnknownVal(cty.Bool)})
+	v := tree.Zclconf.View(cty.ObjectVal(map[string]cty.Value{"flags": list}))
+	if got := fmt.Sprint(tree.Unknowns(v).Err()); got != "flags.1: value is not known yet" {
+		t.Errorf("got %s", got)
+	}
+	if !tree.IsWhollyKnown(tree.WithoutUnknowns(v)) {
+		t.Error("an unknown was left")
+	}
+}

@@ -1,0 +1,123 @@
+package lower
+
+import (
+	"go/types"
+
+	"github.com/tfvalue/tfvalue/vet/internal/ir"
+)
+
+// isRelevant reports whether a value of type t may hold a schema, a d, or a
+// function that takes or returns one.
+func (l *lowerer) isRelevant(t types.Type) bool {
+	if _, isBasic := t.(*types.Basic); t == nil || isBasic {
+		return false
+	}
+	relevant, ok := l.relevance[t]
+	if !ok {
+		relevant = l.reaches(t, make(map[types.Type]bool))
+		l.relevance[t] = relevant
+	}
+	return relevant
+}
+
+// reaches searches the parts of t. It caches nothing itself, because inside a
+// cycle of types an answer is not final.
+func (l *lowerer) reaches(t types.Type, seen map[types.Type]bool) bool {
+	if relevant, ok := l.relevance[t]; ok {
+		return relevant
+	}
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t := t.(type) {
+	case *types.TypeParam:
+		return true
+	case *types.Alias:
+		return l.reaches(types.Unalias(t), seen)
+	case *types.Named:
+		if pkg := t.Obj().Pkg(); pkg != nil && hasSchemaTypes(pkg.Path()) {
+			return true
+		}
+		return l.reaches(t.Underlying(), seen)
+	case interface{ Elem() types.Type }:
+		return l.reaches(t.Elem(), seen)
+	case *types.Signature:
+		return l.reaches(t.Params(), seen) || l.reaches(t.Results(), seen)
+	case *types.Tuple:
+		for v := range t.Variables() {
+			if l.reaches(v.Type(), seen) {
+				return true
+			}
+		}
+	case *types.Struct:
+		for field := range t.Fields() {
+			if l.reaches(field.Type(), seen) {
+				return true
+			}
+		}
+	case *types.Interface:
+		for method := range t.Methods() {
+			if looksLikeDataMethod(method) || l.reaches(method.Type(), seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasSchemaTypes(path string) bool {
+	return path == ir.Schema || path == ir.SDKv2 || path == ir.Value || path == ir.Library+"/types"
+}
+
+// dataSignatures are those of the methods of d that take keys. An interface
+// with one of them may be standing for a d.
+var dataSignatures = map[string]string{
+	"Get":              "string:any",
+	"GetOk":            "string:anybool",
+	"GetOkExists":      "string:anybool",
+	"GetChange":        "string:anyany",
+	"HasChange":        "string:bool",
+	"HasChanges":       "[]string:bool",
+	"HasChangeExcept":  "string:bool",
+	"HasChangesExcept": "[]string:bool",
+	"NewValueKnown":    "string:bool",
+	"Set":              "stringany:error",
+	"SetNew":           "stringany:error",
+	"SetNewComputed":   "string:error",
+	"ForceNew":         "string:error",
+	"Clear":            "string:error",
+}
+
+func looksLikeDataMethod(method *types.Func) bool {
+	want, ok := dataSignatures[method.Name()]
+	if !ok {
+		return false
+	}
+	var got string
+	for v := range method.Signature().Params().Variables() {
+		got += canonical(v.Type())
+	}
+	got += ":"
+	for v := range method.Signature().Results().Variables() {
+		got += canonical(v.Type())
+	}
+	return got == want
+}
+
+// canonical spells t so that identical types are spelt alike, aliases or not.
+func canonical(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Interface:
+		if t.Empty() {
+			return "any"
+		}
+	case *types.Pointer:
+		return "*" + canonical(t.Elem())
+	case *types.Slice:
+		return "[]" + canonical(t.Elem())
+	case *types.Map:
+		return "map[" + canonical(t.Key()) + "]" + canonical(t.Elem())
+	}
+	return types.TypeString(types.Unalias(t), nil)
+}

@@ -1,0 +1,212 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfvalue/tfvalue/vet/internal/ir"
+)
+
+// A Survey is the reports of some packages, with what they say of each use brought together.
+type Survey struct {
+	reports  []*Report
+	whole    bool
+	bySite   map[ir.Position][]observed
+	injected map[string]bool
+	untied   bool
+}
+
+type observed struct {
+	*Observation
+	by *Report
+}
+
+// New returns the survey of reports. If whole is set they are all the packages
+// of the provider, so that an exported function has no other callers.
+func New(reports []*Report, whole bool) *Survey {
+	s := &Survey{reports: reports, whole: whole, bySite: make(map[ir.Position][]observed), injected: make(map[string]bool)}
+	callers := make(map[string][]string)
+	for _, r := range reports {
+		for i := range r.Observations {
+			o := &r.Observations[i]
+			s.bySite[o.Site] = append(s.bySite[o.Site], observed{o, r})
+		}
+		for _, name := range r.Entered {
+			callers[name] = append(callers[name], r.Package)
+		}
+		for _, name := range r.Injected {
+			s.injected[name] = true
+		}
+		s.untied = s.untied || r.Untied
+	}
+
+	dynamic := make(map[string]bool)
+	for _, r := range reports {
+		for _, call := range r.Dynamic {
+			dynamic[call.Method] = dynamic[call.Method] || len(callers[call.Export]) == 0
+		}
+	}
+
+	for site, all := range s.bySite {
+		s.bySite[site] = slices.DeleteFunc(slices.Clone(all), func(o observed) bool {
+			// An exported function was tried with unknown arguments for the sake of
+			// callers that could not be seen. Now they have been.
+			if !o.Checked {
+				method := o.Export[strings.LastIndex(o.Export, ".")+1:]
+				return whole && len(callers[o.Export]) > 0 && !dynamic[method]
+			}
+			return len(o.Problems) > 0 && slices.ContainsFunc(all, func(other observed) bool {
+				return supersedes(other, o, callers[o.Export])
+			})
+		})
+	}
+	return s
+}
+
+// supersedes reports whether later saw the resource of o in a more finished
+// state: with its Extension, or after an importer had added to it.
+func supersedes(later, o observed, callers []string) bool {
+	if later.Test {
+		return false
+	}
+	if later.Served && !o.Served && later.Resource == o.Resource {
+		return true
+	}
+	return later.by.Package != o.by.Package && slices.Contains(callers, later.by.Package)
+}
+
+// A Finding is a problem that stands.
+type Finding struct {
+	Problem
+	Resource ir.Position
+	Served   bool
+}
+
+// Findings returns the findings in the order of their positions.
+func (s *Survey) Findings() []Finding {
+	var findings []Finding
+	for _, all := range s.bySite {
+		for _, o := range all {
+			for _, p := range o.Problems {
+				if !o.Test && s.isCertain(p, o) && (p.Alone || s.failsForAll(p, o, all)) {
+					findings = append(findings, Finding{p, o.Resource, o.Served})
+				}
+			}
+		}
+	}
+	extended := slices.ContainsFunc(s.reports, func(r *Report) bool { return r.Extended })
+	for _, r := range s.reports {
+		for _, p := range r.Problems {
+			findings = append(findings, Finding{Problem: p})
+		}
+		for _, p := range r.Factories {
+			if extended {
+				findings = append(findings, Finding{Problem: p})
+			}
+		}
+	}
+
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Silenced })
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(compare(a.Pos, b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.CompactFunc(findings, func(a, b Finding) bool {
+		return a.Pos == b.Pos && a.Check == b.Check && subject(a.Message) == subject(b.Message)
+	})
+}
+
+// subject returns the first quoted part of a message, which is the path that it
+// is about. One finding for a path will do, however many resources share it.
+func subject(message string) string {
+	_, rest, _ := strings.Cut(message, `"`)
+	path, _, _ := strings.Cut(rest, `"`)
+	return path
+}
+
+func compare(a, b ir.Position) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset))
+}
+
+// isCertain reports whether no code that was not traced could put p right.
+func (s *Survey) isCertain(p Problem, o observed) bool {
+	if p.Missing != "" && s.injected[p.Missing] {
+		return false
+	}
+	mayBeExtended := s.untied || o.Export != "" && !s.whole
+	return !p.Awaits || o.Served || !mayBeExtended
+}
+
+func (s *Survey) failsForAll(p Problem, o observed, all []observed) bool {
+	sameOrWorse := func(q Problem) bool {
+		return q.Pos == p.Pos && q.Check == p.Check && subject(q.Message) == subject(p.Message) || q.Check == Key && p.Check != Key
+	}
+	for _, other := range all {
+		if other.Test || other.Key != o.Key && (other.Checked || other.Key != "") {
+			continue
+		}
+		if !slices.ContainsFunc(other.Problems, sameOrWorse) {
+			return false
+		}
+	}
+	return true
+}
+
+// Permitted returns the rewrites that change no behaviour.
+func (s *Survey) Permitted(rewrites []Rewrite) []Rewrite {
+	return slices.DeleteFunc(slices.Clone(rewrites), func(rewrite Rewrite) bool {
+		return slices.ContainsFunc(rewrite.Sites, func(site ir.Position) bool { return !s.permits(site, rewrite) })
+	})
+}
+
+func (s *Survey) permits(site ir.Position, rewrite Rewrite) bool {
+	proven := false
+	for _, o := range s.bySite[site] {
+		switch {
+		case len(o.Problems) > 0 || o.Differs:
+			return false
+		case !o.Checked || o.Maybe:
+			if !rewrite.Lenient {
+				return false
+			}
+		case rewrite.Scalar != "" && rewrite.Scalar != o.Scalar:
+			return false
+		}
+		proven = proven || o.Checked && !o.Test
+	}
+	return proven
+}
+
+// Stats counts uses.
+type Stats struct {
+	Checked, Unchecked int // of those with a constant key
+	Computed           int // those whose key is not a constant
+	ComputedChecked    int
+}
+
+// Count adds the uses in r to stats, and returns those that have a constant key and were not checked.
+func (s *Survey) Count(r *Report, stats *Stats) (unchecked []ir.Position) {
+	for _, site := range r.Sites {
+		checked := slices.ContainsFunc(s.bySite[site.Pos], func(o observed) bool { return o.Checked && !o.Test })
+		switch {
+		case site.Loose && !checked:
+		case site.Constant && checked:
+			stats.Checked++
+		case site.Constant:
+			stats.Unchecked++
+			unchecked = append(unchecked, site.Pos)
+		case checked:
+			stats.Computed++
+			stats.ComputedChecked++
+		default:
+			stats.Computed++
+		}
+	}
+	return unchecked
+}
+
+func (s Stats) String() string {
+	return fmt.Sprintf("checked %d of %d uses with a constant key, and could not check %d; checked %d of %d other uses",
+		s.Checked, s.Checked+s.Unchecked, s.Unchecked, s.ComputedChecked, s.Computed)
+}

@@ -1,0 +1,277 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/tfvalue/tfvalue/vet/internal/ir"
+)
+
+// An object is a struct, a map or a slice, and any pointer to it.
+type object struct {
+	born     int
+	typeName string // of a struct
+	mark     ir.Mark
+	pkg      string // the package whose code made it
+	isList   bool
+	varies   bool // a list whose entries need not all be there
+
+	entries []*entry
+	byKey   map[string]*entry
+
+	// Rest is what it may hold under keys that are not known, or nil if it holds nothing more.
+	rest value
+	// Lost says that unseen code has had it, so that any entry may have changed.
+	lost bool
+
+	registration *registration // of a resource or a provider that is in use
+}
+
+type entry struct {
+	key   thing // nil in a list
+	value value
+	maybe bool // it is there only under some condition
+}
+
+// A cell is a variable.
+type cell struct {
+	born  int
+	value value
+}
+
+func (m *machine) newObject(typeName string) *object {
+	return &object{born: m.tick(), typeName: typeName, pkg: m.inside.pkg}
+}
+
+func (m *machine) newList(items []value) *object {
+	list := m.newObject("")
+	list.isList = true
+	for _, item := range items {
+		list.entries = append(list.entries, &entry{value: item})
+	}
+	return list
+}
+
+// isCertain reports whether a write to something of that age happens whenever
+// it exists. If not, the old content stays possible beside the new.
+func (m *machine) isCertain(born int) bool { return born >= m.region }
+
+func (m *machine) assignCell(c *cell, v value) {
+	if m.isCertain(c.born) {
+		c.value = v
+	} else {
+		c.value = join(c.value, v)
+	}
+}
+
+func keyOf(t thing) (string, bool) {
+	switch t := t.(type) {
+	case text:
+		return t.string, !t.guessed
+	case literal:
+		return string(t), true
+	}
+	return "", false
+}
+
+func (o *object) isOpen() bool { return o.rest != nil || o.lost }
+
+// get returns the entry under key, and whether there is one.
+func (o *object) get(key string) (value, truth) {
+	e := o.byKey[key]
+	switch {
+	case e == nil && o.isOpen():
+		return join(o.rest, unknown), isUnclear
+	case e == nil:
+		return zero, isFalse
+	case o.lost:
+		return join(e.value, unknown), isUnclear
+	case e.maybe:
+		return join(e.value, zero), isUnclear
+	}
+	return e.value, isTrue
+}
+
+func (o *object) field(name string) value {
+	v, _ := o.get(name)
+	return v
+}
+
+// all returns whatever any entry of o may be.
+func (o *object) all() value {
+	var v value
+	for _, e := range o.entries {
+		v = join(v, e.value)
+	}
+	if o.isOpen() {
+		v = join(join(v, o.rest), unknown)
+	}
+	return v
+}
+
+func (o *object) put(key thing, v value, certain bool) {
+	name, known := keyOf(key)
+	if !known {
+		o.rest = join(o.rest, v)
+		return
+	}
+	e := o.byKey[name]
+	switch {
+	case e == nil:
+		if o.byKey == nil {
+			o.byKey = make(map[string]*entry)
+		}
+		e = &entry{key: key, value: v, maybe: !certain}
+		o.byKey[name] = e
+		o.entries = append(o.entries, e)
+	case certain:
+		e.value, e.maybe = v, false
+	default:
+		e.value = join(e.value, v)
+	}
+}
+
+// store does container[key] = v, for a field too.
+func (m *machine) store(container, key, v value) {
+	for _, t := range container {
+		o, ok := t.(*object)
+		if !ok {
+			m.noteInjection(t, key)
+			m.lose(v)
+			continue
+		}
+		if o.isList {
+			m.lose(value{o})
+		}
+		if o.lost {
+			m.lose(v)
+		}
+		for _, k := range key {
+			o.put(k, v, len(container) == 1 && len(key) == 1 && m.isCertain(o.born))
+		}
+	}
+}
+
+// noteInjection records a name that is added to some resource's schema, as
+// providers do that give every resource a region.
+func (m *machine) noteInjection(container thing, key value) {
+	name, ok := key.text()
+	if ok && container == strayToken && !slices.Contains(m.result.Injected, name.string) {
+		m.result.Injected = append(m.result.Injected, name.string)
+	}
+}
+
+func (m *machine) remove(container, key value) {
+	name, known := key.text()
+	for _, o := range container.objects() {
+		e := o.byKey[name.string]
+		switch {
+		case !known:
+			for _, e := range o.entries {
+				e.maybe = true
+			}
+		case e == nil:
+		case len(container) == 1 && m.isCertain(o.born):
+			delete(o.byKey, name.string)
+			o.entries = slices.DeleteFunc(slices.Clone(o.entries), func(other *entry) bool { return other == e })
+		default:
+			e.maybe = true
+		}
+	}
+}
+
+// index returns container[key], and whether it is there.
+func index(container, key value) (value, truth) {
+	var found, present value
+	for _, t := range container {
+		o, isObject := t.(*object)
+		switch {
+		case t == zeroToken:
+			found, present = join(found, zero), join(present, no)
+		case !isObject:
+			found, present = join(found, unknown), unknown
+		default:
+			for _, k := range key {
+				name, known := keyOf(k)
+				v, ok := o.get(name)
+				if o.isList {
+					v, ok = o.all(), isUnclear
+				} else if !known {
+					v, ok = join(o.all(), zero), isUnclear
+				}
+				found, present = join(found, v), join(present, ok.value())
+			}
+		}
+	}
+	if found == nil {
+		return unknown, isUnclear
+	}
+	return found, present.truth()
+}
+
+// clone returns a shallow copy of each object in v.
+func (m *machine) clone(v value) value {
+	out := slices.Clone(v)
+	for i, t := range v {
+		o, ok := t.(*object)
+		if !ok || o.isList {
+			continue
+		}
+		c := m.newObject(o.typeName)
+		c.mark, c.rest, c.lost = o.mark, o.rest, o.lost
+		for _, e := range o.entries {
+			c.put(e.key, e.value, !e.maybe)
+		}
+		out[i] = c
+	}
+	return out
+}
+
+// elements returns the entries of the maps or lists in v, and what else they may hold.
+func elements(v value) (entries []entry, rest value) {
+	seen := make(map[*entry]bool)
+	for _, t := range v {
+		o, ok := t.(*object)
+		if !ok {
+			if t != zeroToken {
+				rest = join(rest, unknown)
+			}
+			continue
+		}
+		for _, e := range o.entries {
+			if !seen[e] {
+				seen[e] = true
+				entries = append(entries, entry{e.key, e.value, e.maybe || o.lost || o.varies || len(v) > 1})
+			}
+		}
+		if o.isOpen() {
+			rest = join(join(rest, o.rest), unknown)
+		}
+	}
+	return entries, rest
+}
+
+// concatenate returns a new list with the elements of all the lists. It shares
+// their entries, so that elements can tell a list from its own earlier states.
+func (m *machine) concatenate(lists ...value) value {
+	out := m.newList(nil)
+	for _, list := range lists {
+		seen := make(map[*entry]bool)
+		for _, t := range list {
+			o, ok := t.(*object)
+			if isUnknown(t) || ok && o.isOpen() {
+				out.rest = unknown
+			}
+			out.varies = out.varies || len(list) > 1 || ok && o.varies
+			if !ok {
+				continue
+			}
+			for _, e := range o.entries {
+				if !seen[e] {
+					seen[e] = true
+					out.entries = append(out.entries, e)
+				}
+			}
+		}
+	}
+	return value{out}
+}

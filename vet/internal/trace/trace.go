@@ -1,0 +1,261 @@
+// Package trace works out which schema each d has.
+//
+// It steps through lowered code as Go would, with values that may be unknown:
+// it builds each resource as its constructor does, then calls the resource's
+// callbacks with a d that stands for it. A branch that depends on an unknown is
+// taken both ways. No code of the provider's is run.
+//
+// Two rules keep it from guessing. Whatever is handed to code that it cannot
+// see may be changed there. And every function that might be called in a way
+// that it did not follow is also called with unknown arguments.
+package trace
+
+import (
+	"strings"
+
+	"github.com/tfvalue/tfvalue/vet/internal/ir"
+	"github.com/tfvalue/tfvalue/vet/internal/model"
+)
+
+// A Result is all that the code of one package was seen to do.
+type Result struct {
+	Visits     []*Visit
+	Extensions []*Extension
+
+	// Entered lists the exported functions and variables, of any package, that
+	// were reached from other code.
+	Entered []string
+
+	Dynamic []DynamicCall
+
+	// Injected lists the names that are added to schemas that were not identified.
+	Injected []string
+
+	// Untied says that some Extension could not be tied to its resource.
+	Untied bool
+}
+
+// A DynamicCall is a call of a method on a receiver whose type is unknown.
+type DynamicCall struct {
+	Method string
+	Export string // as in Origin
+}
+
+// A Visit is one way in which a use is reached.
+type Visit struct {
+	Use      *ir.Use
+	Key      string
+	KeyKnown bool
+	Names    map[string]string // the convert.Names that were passed
+	Resource *model.Resource   // nil if d is unknown
+	From     model.Place       // where the key starts
+	Phase    Phase
+	Origin   Origin
+
+	Conditional bool // it lies behind a condition that could not be decided
+	Doubtful    bool // and that condition may be what keeps this resource away
+
+	doubt *doubt
+}
+
+// A Phase is the kind of callback that a d was given to.
+type Phase uint8
+
+// The phases.
+const (
+	Applying    Phase = iota // also reading, importing and configuring
+	Planning                 // CustomizeDiff
+	Suppressing              // a DiffSuppressFunc
+)
+
+// An Origin is where a trace began.
+type Origin struct {
+	// Export is the exported function or variable at which it began, if it did.
+	// An importer may pass other arguments, or add to the resource that it gets.
+	Export string
+	Test   bool
+}
+
+// An Extension is one entry of the options of sdkv2.NewServer.
+type Extension struct {
+	Name     Text
+	Known    []string // the provider's names, if it is certain that Name is not one of them
+	Resource *model.Resource
+	Nullable []Text
+	ForceNew []Text
+
+	// Unwritten reports whether it is certain that sdkv2.Set never writes the
+	// top-level name.
+	Unwritten func(name string) bool
+}
+
+// A Text is a constant string, and where it was written.
+type Text struct {
+	Value string
+	ir.Mark
+}
+
+// A machine holds the state of a trace.
+type machine struct {
+	context
+	result Result
+
+	pkg          *ir.Package
+	load         func(path string) *ir.Package
+	loaded       map[string]bool
+	funcs        map[string]*function
+	methodsNamed map[string][]*function // those of pkg
+	globals      map[string]*cell
+	order        []string // the names of globals, as they were first touched
+
+	clock   int // counts objects, cells and regions, to tell which is older
+	fuel    int
+	stack   []call
+	done    map[call][]value
+	numbers map[thing]int
+	entered map[string]bool
+	reached map[*ir.Node]*binding // the one resource for which a branch was reached, or many
+
+	waiting  []*object // resources whose callbacks are yet to be called
+	nested   map[ir.Position]bool
+	skipped  []*function // functions of which a call was not followed
+	dynamic  map[DynamicCall]bool
+	finished []func()
+}
+
+// A context is what holds for the code that is being stepped through, and no
+// longer once that code has ended.
+type context struct {
+	origin  Origin
+	region  int // when the innermost code that may not run was entered
+	doubt   *doubt
+	binding *binding // the resource whose callback this is
+	inside  *function
+}
+
+// Package traces pkg. The function load returns the code of a package that it
+// needs, or nil if that has nothing to do with schemas.
+func Package(pkg *ir.Package, load func(path string) *ir.Package) *Result {
+	m := &machine{
+		pkg:     pkg,
+		load:    load,
+		loaded:  make(map[string]bool),
+		funcs:   make(map[string]*function),
+		globals: make(map[string]*cell),
+		numbers: make(map[thing]int),
+		done:    make(map[call][]value),
+		entered: make(map[string]bool),
+		reached: make(map[*ir.Node]*binding),
+		nested:  make(map[ir.Position]bool),
+		dynamic: make(map[DynamicCall]bool),
+
+		methodsNamed: make(map[string][]*function),
+	}
+	m.install(pkg)
+	for _, f := range pkg.Funcs {
+		if _, method, ok := strings.Cut(strings.TrimPrefix(f.Name, pkg.Path+"."), "."); ok {
+			m.methodsNamed[method] = append(m.methodsNamed[method], m.funcs[f.Name])
+		}
+	}
+
+	// The order matters: a function that is reached from a resource has known
+	// arguments, and need not be tried with unknown ones.
+	m.startAt(func(f *function) bool { return !f.Referenced && !f.TakesData && !f.InTest })
+	m.showGlobals()
+	m.bindWaiting()
+	m.startAt(func(f *function) bool { return !f.Referenced && !f.called })
+	m.bindWaiting()
+	m.startAt(func(f *function) bool { return f.Exported && !f.started && !f.isCallback && !f.InTest })
+	m.bindWaiting()
+	m.startAt(func(f *function) bool { return !f.called && !f.TakesData })
+	m.bindWaiting()
+	m.startAt(func(f *function) bool { return !f.called })
+	m.showGlobals()
+	m.bindWaiting()
+	m.retrySkipped()
+
+	for _, finish := range m.finished {
+		finish()
+	}
+	for _, visit := range m.result.Visits {
+		visit.Conditional, visit.Doubtful = visit.doubt != nil, m.isDoubtful(visit.doubt)
+	}
+	return &m.result
+}
+
+// install makes the code of pkg callable, and initializes its variables.
+func (m *machine) install(pkg *ir.Package) {
+	m.loaded[pkg.Path] = true
+	for _, f := range pkg.Funcs {
+		m.funcs[f.Name] = &function{Func: f, pkg: pkg.Path}
+	}
+	outer := m.context
+	m.context = context{inside: &function{Func: pkg.Init, pkg: pkg.Path}}
+	m.fuel += fuelPerResource
+	m.run(pkg.Init.Body, &frame{vars: make(map[int]*cell), fn: pkg.Init})
+	m.context = outer
+}
+
+// startAt calls, with unknown arguments, the functions of the package that pick accepts.
+func (m *machine) startAt(pick func(*function) bool) {
+	for _, lowered := range m.pkg.Funcs {
+		f := m.funcs[lowered.Name]
+		if !pick(f) {
+			continue
+		}
+		m.begin(Origin{Test: f.InTest}, nil)
+		if f.Exported && !f.InTest {
+			m.origin.Export = f.Name
+		}
+		if f.called {
+			m.doubt = always // its real callers may add to what it returns
+		}
+		m.start(f)
+	}
+}
+
+func (m *machine) start(f *function) {
+	f.started = true
+	m.fuel = max(m.fuel, 0) + fuelPerFunction
+	for _, result := range m.enter(&closure{function: f}, arguments{open: true}) {
+		m.show(result)
+	}
+}
+
+// retrySkipped calls with unknown arguments each function of which a call was not followed.
+func (m *machine) retrySkipped() {
+	for i := 0; i < len(m.skipped); i++ {
+		m.begin(Origin{}, always)
+		m.start(m.skipped[i])
+		m.bindWaiting()
+	}
+}
+
+// showGlobals finds the resources in variables that other code may read. Any
+// map or list may be a registry, but a resource on its own may be a template.
+func (m *machine) showGlobals() {
+	for _, name := range m.pkg.Exposed {
+		if global := m.globals[name]; global != nil {
+			m.begin(Origin{Export: name}, nil)
+			m.show(global.value)
+		}
+	}
+	for _, name := range m.order {
+		m.begin(Origin{Export: name}, nil)
+		for _, registry := range m.globals[name].value.objects() {
+			if registry.typeName == "" {
+				m.showResources(registry)
+			}
+		}
+	}
+}
+
+// begin enters the context of a call that no traced code makes.
+func (m *machine) begin(origin Origin, d *doubt) {
+	m.context = context{origin: origin, region: m.tick(), doubt: d, inside: &function{Func: new(ir.Func), pkg: m.pkg.Path}}
+}
+
+func (m *machine) tick() int {
+	m.clock++
+	return m.clock
+}

@@ -1,0 +1,7 @@
+package names
+
+const (
+	AttrName   = "name"
+	AttrRegion = "region"
+	AttrTags   = "tags"
+)

@@ -1,0 +1,5 @@
+// Code generated for this test. DO NOT EDIT.
+
+package rewritten
+
+func generated(d data) { use(d.Get("name").(string)) }

@@ -1,0 +1,11 @@
+package rewritten
+
+import (
+	"testing"
+)
+
+func TestTested(t *testing.T) {
+	d := other().TestResourceData()
+	tested(d)
+	use(d.Get("name").(string))
+}

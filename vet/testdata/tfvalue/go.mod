@@ -1,0 +1,3 @@
+module github.com/tfvalue/tfvalue
+
+go 1.25

@@ -1,0 +1,29 @@
+// Package sdkv2 stands in for the library's, with declarations only.
+package sdkv2
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/types"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+type Data interface {
+	Id() string
+	Get(string) any
+}
+
+type Extension struct {
+	Nullable, ForceNew []string
+	Native             *types.Block
+}
+
+type Options struct{ Resources, DataSources map[string]Extension }
+
+func NewServer(*schema.Provider, Options) (any, error)              { return nil, nil }
+func Input(Data) (_ value.Value)                                    { return }
+func HasChange(Data, ...string) (bool, error)                       { return false, nil }
+func Set(*schema.ResourceData, string, any, ...convert.Names) error { return nil }
+func SetAll(*schema.ResourceData, any, ...convert.Names) error      { return nil }
+func SetNew(*schema.ResourceDiff, string, any) error                { return nil }

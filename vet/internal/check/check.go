@@ -55,7 +55,7 @@ func observe(v *trace.Visit) survey.Observation {
 
 	// A key that is not a constant may be one of many, from which a condition
 	// that could not be decided picks those that fit.
-	if len(c.problems) > 0 && v.Use.Key > 0 && !v.Use.Constant && v.Conditional {
+	if len(c.problems) > 0 && v.Use.Key > 0 && !v.Use.Constant && (v.Conditional || v.Doubtful) {
 		return survey.Observation{Outcome: o}
 	}
 	o.Checked, o.Served = fault != nil || !place.Unproven, v.Resource.Served

@@ -15,6 +15,8 @@ func (c *checker) badPath(path string, reached model.Place, fault *model.Fault) 
 	isTopLevel := fault.Missing != "" && reached.Names == ""
 	if inView := c.Resource.View.Attrs[fault.Missing]; isTopLevel && inView != nil {
 		switch {
+		case strings.HasSuffix(c.Use.Call, "Except"):
+			return // these compare names with the diff's, and need no schema
 		case inView.Native:
 			remedy = "it is Native, so only tfvalue's functions know it"
 		case fault.Missing == "id":
@@ -26,7 +28,7 @@ func (c *checker) badPath(path string, reached model.Place, fault *model.Fault) 
 
 	p := c.report(survey.Key, "%q is not in the schema of %s; %s", path, c.Resource.Name, remedy)
 	assertsOnNil := slices.ContainsFunc(c.Use.Assertions, func(a ir.Assertion) bool { return a.Direct && a.Panics })
-	p.Alone = (c.isFrontDoor() || assertsOnNil) && !c.Doubtful
+	p.Alone = (c.isFrontDoor() || assertsOnNil || c.Use.Call == "GetAttr") && !c.Doubtful
 	if isTopLevel {
 		// It may be a Native attribute, unless it looks like a slip.
 		p.Missing, p.Awaits = fault.Missing, c.Use.Ours && fault.Nearest == ""

@@ -13,6 +13,7 @@ const (
 	Schema     = SDK + "/helper/schema"
 	CustomDiff = SDK + "/helper/customdiff"
 	Validation = SDK + "/helper/validation"
+	Cty        = "github.com/hashicorp/go-cty/cty"
 	Library    = "github.com/tfvalue/tfvalue"
 	SDKv2      = Library + "/sdkv2"
 	Value      = Library + "/value"
@@ -118,6 +119,7 @@ const (
 	Fail                             // a return with an error, or a panic
 	Break                            // out of the nearest Loop, Range or Breakable
 	Continue                         // the nearest Loop or Range
+	Defer                            // the call Args[0]
 	Jump                             // to a label
 )
 

@@ -11,7 +11,7 @@ type Use struct {
 	Names    int  // likewise of the first convert.Names; 0 if there are none
 	Constant bool // the path is a Go constant
 	Ours     bool // the call is tfvalue's, not the SDK's
-	Loose    bool // the receiver is an interface, which may never hold a d
+	Loose    bool // the receiver is an interface or a cty.Value, which may have nothing to do with a d
 
 	Type       *Type // the T that is read, or the type of what is written
 	Assertions []Assertion

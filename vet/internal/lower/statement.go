@@ -28,7 +28,7 @@ func (l *lowerer) statement(s ast.Stmt) *ir.Node {
 		}
 		return n
 	case *ast.DeferStmt:
-		return l.value(s.Call)
+		return node(ir.Defer, l.value(s.Call))
 	case *ast.GoStmt:
 		return l.value(s.Call)
 	case *ast.SendStmt:
@@ -91,7 +91,7 @@ func (l *lowerer) variables(decl *ast.GenDecl) *ir.Node {
 		for _, name := range spec.Names {
 			targets.Args = append(targets.Args, l.target(name))
 			if spec.Values == nil {
-				values.Args = append(values.Args, l.zero(l.Info.TypeOf(spec.Type)))
+				values.Args = append(values.Args, l.initial(l.Variable(name)))
 			}
 		}
 		block.Args = append(block.Args, node(ir.Assign, targets, values))

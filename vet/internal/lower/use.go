@@ -46,6 +46,8 @@ var functions = map[string]api{
 	ir.CustomDiff + ".ValidateChange":   {key: 1},
 	ir.CustomDiff + ".ValidateValue":    {key: 1},
 
+	ir.Cty + ".Value.GetAttr": {verb: ir.Descend, key: 1},
+
 	ir.Library + ".Get":       {verb: ir.Front, subject: 1, key: 2},
 	ir.Library + ".Lookup":    {verb: ir.Front, subject: 1, key: 2},
 	ir.Library + ".IfChanged": {verb: ir.Front, subject: 1, key: 2},
@@ -90,6 +92,7 @@ func (l *lowerer) apiOf(call *ast.CallExpr) (api, ir.Use, bool) {
 			use.Call = callee.Name()
 		}
 		use.Ours = strings.HasPrefix(callee.Pkg().Path(), ir.Library)
+		use.Loose = callee.Pkg().Path() == ir.Cty
 		return a, use, true
 	}
 	if receiver == nil || !looksLikeDataMethod(callee) {
@@ -120,6 +123,9 @@ func (l *lowerer) usesOf(call *ast.CallExpr) []*ir.Use {
 	switch {
 	case a.written > 0:
 		use.Type = l.describe(l.Info.TypeOf(call.Args[a.written-1]), use.Ours)
+		if !use.Ours && l.isEmpty(call.Args[a.written-1]) {
+			use.Type.Elem = new(ir.Type) // d.Set looks only at the elements that there are
+		}
 	case a.verb != ir.Read && a.verb != ir.ReadOk && a.verb != ir.Front:
 	case use.Ours:
 		use.Type = l.describe(typeRead(use.Call, sig), true)
@@ -148,6 +154,18 @@ func (l *lowerer) usesOf(call *ast.CallExpr) []*ir.Use {
 		uses = append(uses, &one)
 	}
 	return uses
+}
+
+// isEmpty reports whether e is plainly a slice or a map with no elements.
+func (l *lowerer) isEmpty(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CompositeLit:
+		return len(e.Elts) == 0
+	case *ast.CallExpr:
+		isNil := l.Info.Types[e.Fun].IsType() && l.Info.Types[e.Args[0]].IsNil()
+		return isNil || l.Info.Types[e.Fun].IsBuiltin() && types.ExprString(e.Fun) == "make"
+	}
+	return false
 }
 
 // typeRead returns the T of one of tfvalue's getters, from its result.

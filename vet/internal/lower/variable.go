@@ -116,8 +116,9 @@ func (l *lowerer) blur(loop ast.Node, body *ast.BlockStmt) *ir.Node {
 	return node(ir.Assign, targets, values)
 }
 
-// zero lowers the zero value of t.
-func (l *lowerer) zero(t types.Type) *ir.Node {
+// initial lowers the value of a variable that is declared with none.
+func (l *lowerer) initial(v *types.Var) *ir.Node {
+	t := v.Type()
 	if _, isParam := types.Unalias(t).(*types.TypeParam); isParam {
 		return node(ir.Unknown)
 	}
@@ -126,6 +127,9 @@ func (l *lowerer) zero(t types.Type) *ir.Node {
 		return l.emptyStruct(t)
 	case *types.Array:
 		return node(ir.Unknown)
+	}
+	if l.IsPointedTo(v) {
+		return node(ir.Unknown) // a nil map that is filled through a pointer
 	}
 	return node(ir.Zero)
 }

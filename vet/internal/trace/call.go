@@ -10,7 +10,7 @@ import (
 // Fuel is a number of calls. It is granted for each function and each resource,
 // so that the work is linear in the code, however its calls branch.
 const (
-	fuelPerFunction = 100
+	fuelPerFunction = 200
 	fuelPerResource = 5000
 
 	deepestRecursion = 12
@@ -268,6 +268,7 @@ func (m *machine) enter(c *closure, args arguments) []value {
 	m.inside = f
 	m.stack = append(m.stack, this)
 	m.run(f.Body, fr)
+	fr.finish()
 	m.stack = m.stack[:len(m.stack)-1]
 	m.context = outer
 

@@ -52,6 +52,9 @@ func (m *machine) known(name string, args arguments) ([]value, bool) {
 
 	case ir.SDKv2 + ".Input", ir.SDKv2 + ".Config", ir.SDKv2 + ".Plan", ir.SDKv2 + ".State":
 		result = wholeViews(args.at(0))
+	case ir.Schema + ".ResourceData.GetRawConfig", ir.Schema + ".ResourceData.GetRawPlan", ir.Schema + ".ResourceData.GetRawState",
+		ir.Schema + ".ResourceDiff.GetRawConfig", ir.Schema + ".ResourceDiff.GetRawPlan", ir.Schema + ".ResourceDiff.GetRawState":
+		result = wholeViews(args.at(0))
 	case ir.Value + ".Value.Read":
 		m.callEach(nil, args.at(1), arguments{values: []value{args.at(0)}})
 	case ir.SDKv2 + ".NewServer":

@@ -250,6 +250,9 @@ func elements(v value) (entries []entry, rest value) {
 	return entries, rest
 }
 
+// Only a list that doubles in a loop gets longer.
+const longestList = 20_000
+
 // concatenate returns a new list with the elements of all the lists. It shares
 // their entries, so that elements can tell a list from its own earlier states.
 func (m *machine) concatenate(lists ...value) value {
@@ -272,6 +275,10 @@ func (m *machine) concatenate(lists ...value) value {
 				}
 			}
 		}
+	}
+	if len(out.entries) > longestList {
+		m.lose(value{out})
+		return unknown
 	}
 	return value{out}
 }

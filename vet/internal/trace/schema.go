@@ -60,7 +60,7 @@ func (r *schemaReader) block(resources value) *model.Attr {
 
 	maps := r.schemaMaps(resources)
 	entries, rest := elements(maps)
-	block.Open = rest != nil
+	block.Open = rest != nil || maps.isZero() // then it was set in some way that was not seen
 	schemas, certain := make(map[string]value), make(map[string]bool)
 	var names []string
 	for _, e := range entries {

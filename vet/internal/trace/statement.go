@@ -1,12 +1,18 @@
 package trace
 
-import "github.com/tfvalue/tfvalue/vet/internal/ir"
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfvalue/tfvalue/vet/internal/ir"
+)
 
 // A frame is one call of a function.
 type frame struct {
-	fn      *ir.Func
-	vars    map[int]*cell
-	results []value
+	fn       *ir.Func
+	vars     map[int]*cell
+	results  []value
+	deferred []func()
 }
 
 // A flow is the ways in which a statement may end. A failure is none of them.
@@ -68,6 +74,16 @@ func (m *machine) isDoubtful(d *doubt) bool {
 	return false
 }
 
+// isConditional reports whether there is a branch other than a loop that may have no rounds.
+func isConditional(d *doubt) bool {
+	for ; d != nil; d = d.outer {
+		if d.branch == nil || d.branch.Op != ir.Loop && d.branch.Op != ir.Range {
+			return true
+		}
+	}
+	return false
+}
+
 // perhaps runs f as code that may or may not run, depending on branch.
 func (m *machine) perhaps(branch *ir.Node, condition truth, f func()) {
 	outer := m.context
@@ -103,6 +119,8 @@ func (m *machine) run(n *ir.Node, fr *frame) flow {
 	case ir.Fail:
 		m.evalList(n.Args, fr)
 		return flow{}
+	case ir.Defer:
+		m.postpone(n.Args[0], fr)
 	case ir.Break:
 		return flow{breaks: true}
 	case ir.Continue:
@@ -157,7 +175,7 @@ func (m *machine) branch(n *ir.Node, fr *frame) flow {
 // someRounds runs the body of a loop once, to stand for any number of rounds.
 func (m *machine) someRounds(loop *ir.Node, fr *frame, enter func()) flow {
 	var f flow
-	m.perhaps(loop, isEither, func() {
+	m.perhaps(loop, isUnclear, func() {
 		enter()
 		f = m.run(loop.Args[0], fr)
 	})
@@ -195,7 +213,7 @@ func (m *machine) rangeOver(n *ir.Node, fr *frame) flow {
 			round = m.run(n.Args[0], fr)
 		}
 		if entries[i].maybe {
-			m.perhaps(n, isUnclear, body)
+			m.perhaps(n.Args[0], isUnclear, body)
 			round.next = true
 		} else {
 			body()
@@ -231,11 +249,40 @@ func (m *machine) yielded(over value) value {
 func (m *machine) returned(n *ir.Node, fr *frame) {
 	results := m.evalList(n.Args, fr)
 	if len(n.Args) == 0 {
-		for _, number := range fr.fn.Results {
-			results = append(results, fr.vars[number].value)
-		}
+		results = fr.named()
+	}
+	for i, number := range fr.fn.Results {
+		m.assignCell(fr.vars[number], nth(results, i)) // for deferred calls
 	}
 	fr.results = joinResults(fr.results, results)
+}
+
+// postpone keeps a call, and the doubts about it, for the end of the function.
+func (m *machine) postpone(call *ir.Node, fr *frame) {
+	at, vars := m.context, maps.Clone(fr.vars)
+	fr.deferred = append(fr.deferred, func() {
+		m.context = at
+		m.region = m.tick()
+		m.evalAll(call, &frame{fn: fr.fn, vars: vars})
+	})
+}
+
+// finish makes the deferred calls, which may change named results.
+func (fr *frame) finish() {
+	for _, call := range slices.Backward(fr.deferred) {
+		call()
+	}
+	if len(fr.deferred) > 0 && len(fr.fn.Results) == len(fr.results) {
+		fr.results = joinResults(fr.results, fr.named())
+	}
+}
+
+func (fr *frame) named() []value {
+	var results []value
+	for _, number := range fr.fn.Results {
+		results = append(results, fr.vars[number].value)
+	}
+	return results
 }
 
 // joinResults joins two lists of results. The results past the end of a list

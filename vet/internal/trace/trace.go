@@ -178,7 +178,7 @@ func Package(pkg *ir.Package, load func(path string) *ir.Package) *Result {
 		finish()
 	}
 	for _, visit := range m.result.Visits {
-		visit.Conditional, visit.Doubtful = visit.doubt != nil, m.isDoubtful(visit.doubt)
+		visit.Conditional, visit.Doubtful = isConditional(visit.doubt), m.isDoubtful(visit.doubt)
 	}
 	return &m.result
 }

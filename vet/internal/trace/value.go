@@ -49,7 +49,7 @@ type data struct {
 	phase   Phase
 }
 
-// A view is a value.Value or a *value.Reader of some part of a d. With many, it
+// A view is a value.Value, a *value.Reader or a raw cty.Value of some part of a d. With many, it
 // is the sequence that Blocks returns.
 type view struct {
 	data  *data

@@ -61,8 +61,11 @@ func createKeys(d *schema.ResourceData, _ any) error {
 	_, _ = d.Get(keyName).(string), d.Get("late").(bool)
 	_, _, _ = d.Get("rule.#").(int), d.Get("rule.0.port").(int), d.Get("rule.0").(map[string]any)
 	_, _, _ = d.Get("tags.anything"), d.Get("member.1234.host").(string), d.Get("")
+	d.HasChangesExcept("id", "timeouts")
+	d.GetRawConfig().GetAttr("timeouts")
 	_ = d.Identity().Get("not_an_attribute")
 
+	d.GetRawConfig().GetAttr("tag")  // want `GetAttr: "tag" is not`
 	d.Get("gone")                    // want `"gone" is not .*; add it to the schema, or remove this use`
 	d.Get("rule.0.prot")             // want `"rule.0.prot" is not .*; did you mean "port"\?`
 	d.Get("rule.port")               // want `"rule" is a list; put an index after it`

@@ -24,6 +24,10 @@ func shared(d *schema.ResourceData, kind string, undecided bool) {
 	if undecided {
 		_ = d.Get("size").(int)
 	}
+	disks, _ := d.Get("size").([]any) //tfvalue:ignore
+	for range disks {
+		_ = d.Get("size").(int)
+	}
 	d.Set("in_neither", 1)  // want `"in_neither" is not`
 	_ = d.Get("size").(int) // want `"size" is not in the schema of plain_link`
 	_ = d.Get("zone").(int) // want `"zone" is a TypeString in plain_link`

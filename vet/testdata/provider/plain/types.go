@@ -63,11 +63,12 @@ func setTypes(d *schema.ResourceData, meta any) error {
 	d.Set("zones", []*string{})
 	d.Set("zones", &schema.Set{})
 	d.Set("tags", map[string]any{})
+	d.Set("cidrs", []int{})
 
-	d.Set("name", time.Now())       // want `"name" is a TypeString in plain_types, and cannot be set to a value of type time.Time; convert it to string`
-	d.Set("port", "80")             // want `convert it to int`
-	d.Set("cidrs", &schema.Set{})   // want `convert it to \[\]string`
-	d.Set("zones", []int{1})        // want `convert it to \[\]string`
-	d.Set("tags", map[string]int{}) // want `convert it to map\[string\]string`
+	d.Set("name", time.Now())             // want `"name" is a TypeString in plain_types, and cannot be set to a value of type time.Time; convert it to string`
+	d.Set("port", "80")                   // want `convert it to int`
+	d.Set("cidrs", &schema.Set{})         // want `convert it to \[\]string`
+	d.Set("zones", []int{1})              // want `convert it to \[\]string`
+	d.Set("tags", map[string]int{"a": 1}) // want `convert it to map\[string\]string`
 	return nil
 }

@@ -43,6 +43,26 @@ func generatedResource() *schema.Resource {
 	}}
 }
 
+func filledResource() *schema.Resource {
+	var s map[string]*schema.Schema
+	fill := func(p *map[string]*schema.Schema) { *p = map[string]*schema.Schema{"filled": {}} }
+	fill(&s)
+	r := &schema.Resource{Schema: map[string]*schema.Schema{}, Read: func(d *schema.ResourceData, _ any) error {
+		return d.Set("filled", "")
+	}}
+	for name, attribute := range s {
+		r.Schema[name] = attribute
+	}
+	return r
+}
+
+func deferredResource() (r *schema.Resource) {
+	defer func() { r.Schema["deferred"] = &schema.Schema{} }()
+	return &schema.Resource{Schema: map[string]*schema.Schema{}, Read: func(d *schema.ResourceData, _ any) error {
+		return d.Set("deferred", "")
+	}}
+}
+
 func closedResource() *schema.Resource {
 	return &schema.Resource{Schema: map[string]*schema.Schema{}, Read: func(d *schema.ResourceData, _ any) error {
 		calledWithAnother(d)

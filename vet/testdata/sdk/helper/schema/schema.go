@@ -4,6 +4,7 @@ package schema
 import (
 	"context"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 )
 
@@ -92,6 +93,7 @@ func (*ResourceData) HasChange(string) bool           { return false }
 func (*ResourceData) HasChanges(...string) bool       { return false }
 func (*ResourceData) HasChangesExcept(...string) bool { return false }
 func (*ResourceData) Set(string, any) error           { return nil }
+func (*ResourceData) GetRawConfig() (_ cty.Value)     { return }
 func (*ResourceData) Identity() *IdentityData         { return nil }
 
 type ResourceDiff struct{}

@@ -1,0 +1,3 @@
+module github.com/hashicorp/go-cty
+
+go 1.25

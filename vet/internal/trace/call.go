@@ -7,11 +7,13 @@ import (
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 )
 
-// Fuel is a number of calls. It is granted for each function and each resource,
-// so that the work is linear in the code, however its calls branch.
+// Fuel is spent on calls and on the elements of maps and lists. It is granted for
+// each function and each resource, so that the work is linear in the code,
+// however its calls and loops multiply. Without it a call is not followed.
 const (
-	fuelPerFunction = 200
-	fuelPerResource = 5000
+	fuelPerCall     = 10
+	fuelPerFunction = 2_000
+	fuelPerResource = 50_000
 
 	deepestRecursion = 12
 )
@@ -251,7 +253,7 @@ func (m *machine) enter(c *closure, args arguments) []value {
 		}
 		return nil
 	}
-	m.fuel--
+	m.fuel -= fuelPerCall
 
 	fr := &frame{fn: f.Func, vars: make(map[int]*cell)}
 	for number, shared := range c.captured {

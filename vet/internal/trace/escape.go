@@ -69,6 +69,7 @@ func (e *escape) object(o *object) {
 		e.seen = make(map[*object]bool)
 	}
 	e.seen[o], o.lost = true, e.changes
+	e.fuel -= len(o.entries)
 	for _, entry := range o.entries {
 		e.value(entry.value)
 	}

@@ -8,13 +8,24 @@ import (
 )
 
 func (m *machine) eval(n *ir.Node, fr *frame) value {
-	return nth(m.evalAll(n, fr), 0)
+	return m.limit(nth(m.evalAll(n, fr), 0))
+}
+
+// Possibilities can double at each branch, and this many are of no use.
+const mostThings = 32
+
+func (m *machine) limit(v value) value {
+	if len(v) <= mostThings {
+		return v
+	}
+	m.lose(v)
+	return unknown
 }
 
 // evalList evaluates each node, or gives all the results of a single one.
 func (m *machine) evalList(nodes []*ir.Node, fr *frame) []value {
 	if len(nodes) == 1 {
-		return append([]value(nil), padded(m.evalAll(nodes[0], fr))...)
+		return padded(m.evalAll(nodes[0], fr))
 	}
 	values := make([]value, len(nodes))
 	for i, n := range nodes {

@@ -59,7 +59,7 @@ func (m *machine) assignCell(c *cell, v value) {
 	if m.isCertain(c.born) {
 		c.value = v
 	} else {
-		c.value = join(c.value, v)
+		c.value = m.limit(join(c.value, v))
 	}
 }
 
@@ -99,8 +99,14 @@ func (o *object) field(name string) value {
 // all returns whatever any entry of o may be.
 func (o *object) all() value {
 	var v value
+	seen := make(map[thing]bool)
 	for _, e := range o.entries {
-		v = join(v, e.value)
+		for _, t := range e.value {
+			if !seen[t] {
+				seen[t] = true
+				v = append(v, t)
+			}
+		}
 	}
 	if o.isOpen() {
 		v = join(join(v, o.rest), unknown)
@@ -216,6 +222,7 @@ func (m *machine) clone(v value) value {
 		if !ok || o.isList {
 			continue
 		}
+		m.fuel -= len(o.entries)
 		c := m.newObject(o.typeName)
 		c.mark, c.rest, c.lost = o.mark, o.rest, o.lost
 		for _, e := range o.entries {
@@ -251,7 +258,7 @@ func elements(v value) (entries []entry, rest value) {
 }
 
 // Only a list that doubles in a loop gets longer.
-const longestList = 20_000
+const longestList = 5_000
 
 // concatenate returns a new list with the elements of all the lists. It shares
 // their entries, so that elements can tell a list from its own earlier states.
@@ -276,6 +283,7 @@ func (m *machine) concatenate(lists ...value) value {
 			}
 		}
 	}
+	m.fuel -= len(out.entries) / fuelPerCall
 	if len(out.entries) > longestList {
 		m.lose(value{out})
 		return unknown

@@ -198,6 +198,11 @@ func (m *machine) rangeOver(n *ir.Node, fr *frame) flow {
 		m.assignTo(n.Args[3], key, fr)
 		m.assignTo(n.Args[4], element, fr)
 	}
+	if m.fuel < len(entries) && len(entries) > 0 {
+		m.lose(over)
+		entries, rest = nil, unknown
+	}
+	m.fuel -= len(entries)
 	if rest != nil {
 		m.run(n.Args[1], fr)
 	}

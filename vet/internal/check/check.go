@@ -70,6 +70,7 @@ func (c *checker) report(check, format string, args ...any) *survey.Problem {
 	c.problems = append(c.problems, survey.Problem{
 		Check:    check,
 		Pos:      c.Use.Pos,
+		Path:     c.Key,
 		Message:  c.Use.Call + ": " + fmt.Sprintf(format, args...),
 		Silenced: c.Use.Silenced,
 	})

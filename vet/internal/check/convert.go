@@ -25,12 +25,12 @@ func (c *checker) converts(t *ir.Type, place model.Place, path string) {
 		c.fields(t, place, path)
 	case t.Kind == ir.Slice && isSequence, t.Kind == ir.Dictionary && attr.Kind == model.Map:
 		c.converts(t.Elem, element, path)
-	case t.Kind == ir.Record && attr.Kind == model.Map:
-	case t.Kind == ir.Dictionary && holdsBlocks:
-	case t.Kind == ir.SDKSet && isSequence:
+	case t.Kind == ir.Record && attr.Kind == model.Map, t.Kind == ir.Dictionary && holdsBlocks, t.Kind == ir.SDKSet && isSequence:
+		// Whether these fit depends on what they hold.
 	case !scalarFits(t, attr):
-		c.report(survey.Type, "%q is a %s in %s, which does not convert to or from %s; use %s",
+		p := c.report(survey.Type, "%q is a %s in %s, which does not convert to or from %s; use %s",
 			path, spell(attr), c.Resource.Name, t.Name, convertedType(attr))
+		p.Path = path
 	}
 }
 

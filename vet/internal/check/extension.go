@@ -17,7 +17,7 @@ func Extension(e *trace.Extension) []survey.Problem {
 	var problems []survey.Problem
 	report := func(check string, at trace.Text, format string, args ...any) {
 		message := "Extension: " + fmt.Sprintf(format, args...)
-		problems = append(problems, survey.Problem{Check: check, Pos: at.Pos, Message: message, Silenced: at.Silenced})
+		problems = append(problems, survey.Problem{Check: check, Pos: at.Pos, Path: at.Value, Message: message, Silenced: at.Silenced})
 	}
 
 	if e.Known != nil {

@@ -27,6 +27,7 @@ func (c *checker) badPath(path string, reached model.Place, fault *model.Fault) 
 	}
 
 	p := c.report(survey.Key, "%q is not in the schema of %s; %s", path, c.Resource.Name, remedy)
+	p.Path = path
 	assertsOnNil := slices.ContainsFunc(c.Use.Assertions, func(a ir.Assertion) bool { return a.Direct && a.Panics })
 	p.Alone = (c.isFrontDoor() || assertsOnNil || c.Use.Call == "GetAttr") && !c.Doubtful
 	if isTopLevel {

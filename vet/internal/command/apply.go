@@ -58,7 +58,7 @@ func (p *program) apply(onlyDiff bool) error {
 	}
 	log.Printf("rewrote %d calls in %d files", count, len(files))
 	if _, _, err := runGo("list", "", []string{"-find", ir.Library}); err != nil {
-		log.Printf("now run: go get %s && go mod tidy", ir.Library)
+		log.Printf("now run go mod tidy, to add %s to go.mod", ir.Library)
 	}
 	return nil
 }

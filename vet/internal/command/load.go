@@ -37,7 +37,9 @@ func load(patterns []string, tags string) (*program, error) {
 		listErr error
 	)
 	wg.Go(func() { named, whole, listErr = list(patterns, tags) })
-	stdout, stderr, vetErr := runGo("vet", tags, append([]string{"-vettool=" + self, "-json", "-survey", "-survey.print"}, patterns...))
+	// Under -trimpath the cache would answer with the file names of another checkout.
+	flags := []string{"-vettool=" + self, "-trimpath=false", "-json", "-survey", "-survey.print"}
+	stdout, stderr, vetErr := runGo("vet", tags, append(flags, patterns...))
 	wg.Wait()
 	if listErr != nil {
 		return nil, listErr

@@ -61,6 +61,10 @@ type Node struct {
 	Op   Op
 	Name string
 	Var  int
+
+	// Relevant says that a Dynamic method takes or returns a d or a schema.
+	Relevant bool
+
 	Args []*Node
 	Func *Func
 	Uses []*Use
@@ -87,7 +91,7 @@ const (
 	Local             // the variable Var
 	Global            // the package-level variable Name
 	FuncRef           // the function Name, with Args[0] as its receiver if it has one
-	Dynamic           // the method Name of the interface Args[0]; Var is 1 if it takes or returns a d or a schema
+	Dynamic           // the method Name of the interface Args[0]
 	Closure           // the literal Func
 	Struct            // of type Name; each of Args is a Pair
 	Map               // each of Args is a Pair
@@ -102,6 +106,7 @@ const (
 	Or                // Args[0] || Args[1]
 	Equal             // Args[0] == Args[1]
 	Concat            // Args[0] + Args[1], of strings
+	Then              // evaluates Args[0], and is Args[1]
 	Call              // Args[0](Args[1:]...), which makes Uses
 	Spread            // Args[0]... as the last argument of a Call
 )

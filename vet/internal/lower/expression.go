@@ -67,7 +67,7 @@ func (l *lowerer) place(e ast.Expr) *ir.Node {
 	case *ast.IndexListExpr:
 		return l.place(e.X)
 	case *ast.SliceExpr:
-		return node(ir.Lose, l.place(e.X))
+		return node(ir.Lose, l.place(e.X), l.place(e.Low), l.place(e.High), l.place(e.Max))
 	case *ast.TypeAssertExpr:
 		return l.assert(l.place(e.X), l.Info.TypeOf(e.Type))
 	}
@@ -114,11 +114,7 @@ func (l *lowerer) selector(e *ast.SelectorExpr) *ir.Node {
 	declared := method.Signature().Recv().Type()
 	if types.IsInterface(declared) {
 		l.referenced[method.Name()] = true
-		n := &ir.Node{Op: ir.Dynamic, Name: method.Name(), Args: []*ir.Node{receiver}}
-		if l.isRelevant(method.Type()) {
-			n.Var = 1
-		}
-		return n
+		return &ir.Node{Op: ir.Dynamic, Name: method.Name(), Args: []*ir.Node{receiver}, Relevant: l.isRelevant(method.Type())}
 	}
 	if isStruct(declared) {
 		receiver = node(ir.Copy, receiver)
@@ -309,7 +305,7 @@ func (l *lowerer) made(e *ast.CallExpr) *ir.Node {
 	if empty == nil {
 		return sizes
 	}
-	return empty
+	return node(ir.Then, sizes, empty) // a size may be read from d
 }
 
 // isMapConstraint reports whether t is of the form ~map[K]V.

@@ -123,7 +123,7 @@ func (l *lowerer) usesOf(call *ast.CallExpr) []*ir.Use {
 	switch {
 	case a.written > 0:
 		use.Type = l.describe(l.Info.TypeOf(call.Args[a.written-1]), use.Ours)
-		if !use.Ours && l.isEmpty(call.Args[a.written-1]) {
+		if l.isEmpty(call.Args[a.written-1]) {
 			use.Type.Elem = new(ir.Type) // d.Set looks only at the elements that there are
 		}
 	case a.verb != ir.Read && a.verb != ir.ReadOk && a.verb != ir.Front:

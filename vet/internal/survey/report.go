@@ -74,6 +74,7 @@ type Outcome struct {
 type Problem struct {
 	Check   string
 	Pos     ir.Position
+	Path    string // that it is about; a struct can have a problem for each field
 	Message string
 
 	Alone    bool   // it stands even if the use works for other resources

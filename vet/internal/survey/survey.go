@@ -27,7 +27,7 @@ type observed struct {
 // of the provider, so that an exported function has no other callers.
 func New(reports []*Report, whole bool) *Survey {
 	s := &Survey{reports: reports, whole: whole, bySite: make(map[ir.Position][]observed), injected: make(map[string]bool)}
-	callers := make(map[string][]string)
+	callers := make(map[string][]string) // the packages that enter each exported name
 	for _, r := range reports {
 		for i := range r.Observations {
 			o := &r.Observations[i]
@@ -42,7 +42,7 @@ func New(reports []*Report, whole bool) *Survey {
 		s.untied = s.untied || r.Untied
 	}
 
-	dynamic := make(map[string]bool)
+	dynamic := make(map[string]bool) // the methods that may have callers that were not followed
 	for _, r := range reports {
 		for _, call := range r.Dynamic {
 			dynamic[call.Method] = dynamic[call.Method] || len(callers[call.Export]) == 0
@@ -90,7 +90,7 @@ func (s *Survey) Findings() []Finding {
 	for _, all := range s.bySite {
 		for _, o := range all {
 			for _, p := range o.Problems {
-				if !o.Test && s.isCertain(p, o) && (p.Alone || s.failsForAll(p, o, all)) {
+				if !o.Test && s.isCertain(p, o) && (p.Alone || failsForAll(p, o, all)) {
 					findings = append(findings, Finding{p, o.Resource, o.Served})
 				}
 			}
@@ -110,19 +110,14 @@ func (s *Survey) Findings() []Finding {
 
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Silenced })
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(compare(a.Pos, b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(compare(a.Pos, b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
 	})
-	return slices.CompactFunc(findings, func(a, b Finding) bool {
-		return a.Pos == b.Pos && a.Check == b.Check && subject(a.Message) == subject(b.Message)
-	})
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.isSame(b.Problem) })
 }
 
-// subject returns the first quoted part of a message, which is the path that it
-// is about. One finding for a path will do, however many resources share it.
-func subject(message string) string {
-	_, rest, _ := strings.Cut(message, `"`)
-	path, _, _ := strings.Cut(rest, `"`)
-	return path
+// isSame reports whether p and q are one problem, perhaps seen with different resources.
+func (p Problem) isSame(q Problem) bool {
+	return p.Pos == q.Pos && p.Check == q.Check && p.Path == q.Path
 }
 
 func compare(a, b ir.Position) int {
@@ -138,12 +133,13 @@ func (s *Survey) isCertain(p Problem, o observed) bool {
 	return !p.Awaits || o.Served || !mayBeExtended
 }
 
-func (s *Survey) failsForAll(p Problem, o observed, all []observed) bool {
-	sameOrWorse := func(q Problem) bool {
-		return q.Pos == p.Pos && q.Check == p.Check && subject(q.Message) == subject(p.Message) || q.Check == Key && p.Check != Key
-	}
+// failsForAll reports whether every resource that reaches the use with the key
+// of o has the problem p, or lacks the key altogether.
+func failsForAll(p Problem, o observed, all []observed) bool {
+	sameOrWorse := func(q Problem) bool { return p.isSame(q) || q.Check == Key && p.Check != Key }
 	for _, other := range all {
-		if other.Test || other.Key != o.Key && (other.Checked || other.Key != "") {
+		mayBeSameKey := other.Key == o.Key || other.Key == "" && !other.Checked
+		if other.Test || !mayBeSameKey {
 			continue
 		}
 		if !slices.ContainsFunc(other.Problems, sameOrWorse) {

@@ -76,7 +76,7 @@ func (m *machine) evalSingle(n *ir.Node, fr *frame) value {
 	case ir.FuncRef:
 		return value{m.reference(n.Name, m.evalList(n.Args, fr))}
 	case ir.Dynamic:
-		return m.methods(m.eval(n.Args[0], fr), n.Name, n.Var == 1)
+		return m.methods(m.eval(n.Args[0], fr), n.Name, n.Relevant)
 	case ir.Closure:
 		return value{m.capture(n.Func, fr)}
 	case ir.Struct, ir.Map:
@@ -93,6 +93,8 @@ func (m *machine) evalSingle(n *ir.Node, fr *frame) value {
 		return m.shortCircuit(n, fr).value()
 	case ir.Equal:
 		return equal(m.eval(n.Args[0], fr), m.eval(n.Args[1], fr)).value()
+	case ir.Then:
+		return m.evalEach(n.Args, fr)[1]
 	case ir.Concat:
 		return concat(m.eval(n.Args[0], fr), m.eval(n.Args[1], fr))
 	}

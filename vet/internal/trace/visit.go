@@ -195,6 +195,7 @@ func (v *Visit) NameOf(field ir.StructField, block *model.Attr) string {
 	return field.GoName
 }
 
+// blindWrites notes that anything may have been written to the d in subject.
 func (m *machine) blindWrites(subject value) {
 	for _, t := range subject {
 		if d, ok := t.(*data); ok {

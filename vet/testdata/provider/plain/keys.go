@@ -65,16 +65,18 @@ func createKeys(d *schema.ResourceData, _ any) error {
 	d.GetRawConfig().GetAttr("timeouts")
 	_ = d.Identity().Get("not_an_attribute")
 
-	d.GetRawConfig().GetAttr("tag")  // want `GetAttr: "tag" is not`
-	d.Get("gone")                    // want `"gone" is not .*; add it to the schema, or remove this use`
-	d.Get("rule.0.prot")             // want `"rule.0.prot" is not .*; did you mean "port"\?`
-	d.Get("rule.port")               // want `"rule" is a list; put an index after it`
-	d.Get("name.first")              // want `"name" is a TypeString, and has nothing inside it`
-	d.Set("id", "x")                 // want `use d.Id and d.SetId`
-	d.Set("rule.0.port", 1)          // want `cannot be written by itself; write all of "rule"`
-	d.HasChanges("name", "tag")      // want `"tag" is not`
-	d.HasChangesExcept("tag")        // want `"tag" is not`
-	d.HasChanges([]string{"tag"}...) // want `"tag" is not`
+	d.GetRawConfig().GetAttr("tag")            // want `GetAttr: "tag" is not`
+	_ = make([]int, 0, d.Get("rules.#").(int)) // want `"rules.#" is not`
+	_ = []int{}[:d.Get("rules.#").(int)]       // want `"rules.#" is not`
+	d.Get("gone")                              // want `"gone" is not .*; add it to the schema, or remove this use`
+	d.Get("rule.0.prot")                       // want `"rule.0.prot" is not .*; did you mean "port"\?`
+	d.Get("rule.port")                         // want `"rule" is a list; put an index after it`
+	d.Get("name.first")                        // want `"name" is a TypeString, and has nothing inside it`
+	d.Set("id", "x")                           // want `use d.Id and d.SetId`
+	d.Set("rule.0.port", 1)                    // want `cannot be written by itself; write all of "rule"`
+	d.HasChanges("name", "tag")                // want `"tag" is not`
+	d.HasChangesExcept("tag")                  // want `"tag" is not`
+	d.HasChanges([]string{"tag"}...)           // want `"tag" is not`
 
 	d.Get("quiet") //tfvalue:ignore a trailing comment is for its own line only
 	d.Get("loud")  // want `"loud" is not`

@@ -18,6 +18,8 @@ func Provider() *schema.Provider {
 			"plain_loaded":    loadedResource(),
 			"plain_extended":  extendedResource(),
 			"plain_generated": generatedResource(),
+			"plain_filled":    filledResource(),
+			"plain_deferred":  deferredResource(),
 			"plain_closed":    closedResource(),
 			"plain_disk": sharedResource("disk", map[string]*schema.Schema{
 				"size": {Type: schema.TypeInt},

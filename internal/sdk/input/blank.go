@@ -26,7 +26,7 @@ func (r *resolver) blank(at place, found tree.Value) tree.Value {
 	switch {
 	case r.willBeComputed(at, found):
 		return tree.UnknownOf(f.Shape)
-	case f.Is(sdkdata.Blocks):
+	case f.Is(sdkdata.Blocks), f.Is(sdkdata.Undeclared) && f.Shape.HoldsObjects():
 		return zero
 	case f.Is(sdkdata.Nullable) && rawIsBlank:
 		return ofState(f, at.raw)
@@ -80,8 +80,6 @@ func (r *resolver) exists(at place, found tree.Value) bool {
 		return false
 	case at.key == "":
 		return at.raw.State() != tree.Unknown
-	case at.field.Shape.HoldsObjects() && at.raw.State() == tree.Unavailable:
-		return true
 	}
 	// A set exists even while it is yet to be computed, but its count does not.
 	key := at.key

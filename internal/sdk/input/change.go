@@ -60,11 +60,11 @@ func (v View) HasChange(path string) (bool, error) {
 func (c change) isChanged() (bool, error) {
 	a, r := c.attribute, c.Request
 	switch {
+	case r.Phase == request.Reading, r.Phase == request.Applying && c.isToBeComputed():
+		return false, nil
 	case a.Native != nil:
 		return c.nativeDiffers()
 	case c.isOutsideSchema(a):
-		return false, nil
-	case r.Phase == request.Reading:
 		return false, nil
 	case r.Resource != nil && r.Phase == request.Applying && !a.Field.Holds(sdkdata.StateFunc):
 		return c.differs()
@@ -152,14 +152,11 @@ func (c change) nativeDiffers() (bool, error) {
 	if errBefore != nil && errAfter != nil {
 		return false, errAfter
 	}
-	if c.Request.Phase == request.Applying && c.isToBeComputed() {
-		return false, nil
-	}
 	// A dynamic value may have the path on one side only.
 	return errBefore != nil || errAfter != nil || !native.Same(after, before), nil
 }
 
-// isToBeComputed reports whether the plan has a Native value as unknown.
+// isToBeComputed reports whether the plan has the value as unknown.
 func (c change) isToBeComputed() bool {
 	planned, err := c.Request.Expected(c.attribute.Name).Below(c.path, c.pos)
 	return err == nil && planned.State() == tree.Unknown
@@ -235,6 +232,9 @@ func (v View) SetChange(path string) (added, removed []tree.Value, err error) {
 		return nil, nil, paths.WrongType(shape.Set, after.Kind())
 	case after.State() == tree.Unknown:
 		return nil, nil, paths.ErrUnknown
+	}
+	if changed, err := c.isChanged(); !changed {
+		return nil, nil, err
 	}
 	before, after = before.Flat(), after.Flat()
 	if c.attribute.Native != nil {

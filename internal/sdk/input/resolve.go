@@ -145,13 +145,14 @@ func (r *resolver) fromRaw(at place) tree.Value {
 // mustAsk reports whether something other than Terraform's value decides what d has.
 func (r *resolver) mustAsk(at place) bool {
 	f, raw := at.field, at.raw
+	isRewrittenText := f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive()
 	switch r.phase() {
 	case request.Applying:
 		// For a value that is yet to be computed, d keeps the prior one. Providers send
 		// that as an etag.
 		leftOut := f.Is(sdkdata.Computed) && f.Is(sdkdata.Blocks) && sdkdata.IsBlank(at.config)
 		toCompute := raw.State() == tree.Unknown || leftOut && !tree.IsWhollyKnown(raw)
-		return toCompute || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive()
+		return toCompute || isRewrittenText
 	case request.Planning:
 		// Only the SDK knows whether it will compute a blank, and what the provider's own
 		// functions make of a set.
@@ -159,7 +160,7 @@ func (r *resolver) mustAsk(at place) bool {
 		mayCompute := f.Is(sdkdata.Computed) && !isExact && (raw.State() == tree.Unknown || sdkdata.IsBlank(raw))
 		return mayCompute || f.Is(sdkdata.Set) && f.Holds(sdkdata.CustomHash)
 	}
-	return false
+	return r.level != Prior && isRewrittenText
 }
 
 // writeOnly is the configured value, since no plan or state has it.

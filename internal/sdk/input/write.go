@@ -31,7 +31,7 @@ type pendingWrite struct {
 // Set writes x to a top-level attribute.
 func Set(d *schema.ResourceData, name string, x any, names *bind.Names) error {
 	v := Of(d)
-	w, errs := v.prepareNamed(name, x, names)
+	w, errs := v.prepareNamed(name, x, names, v.Request.Expected)
 	if errs == nil {
 		errs = w.commit(d.Set)
 	}
@@ -41,7 +41,7 @@ func Set(d *schema.ResourceData, name string, x any, names *bind.Names) error {
 // SetNew plans x for a Computed top-level attribute.
 func SetNew(d *schema.ResourceDiff, name string, x any) error {
 	v := Of(d)
-	w, errs := v.prepareNamed(name, x, nil)
+	w, errs := v.prepareNamed(name, x, nil, expectNothing)
 	switch {
 	case errs != nil:
 	case !w.attribute.Field.Is(sdkdata.Computed | sdkdata.Undeclared):
@@ -51,6 +51,10 @@ func SetNew(d *schema.ResourceDiff, name string, x any) error {
 	}
 	return below(name, errs)
 }
+
+// expectNothing makes a plain zero a zero. A plan is the provider's own word, and no
+// answer of an API that cannot say unset.
+func expectNothing(string) tree.Value { return tree.Value{} }
 
 func below(name string, errs paths.Errors) error {
 	var located paths.Errors
@@ -87,7 +91,7 @@ func SetAll(d *schema.ResourceData, x any, names *bind.Names) error {
 		}
 		w, below := pendingWrite{}, paths.FailEach(err)
 		if err == nil {
-			w, below = v.prepare(a, object.Attr(name))
+			w, below = prepare(a, object.Attr(name), v.Request.Expected)
 		}
 		writes = append(writes, w)
 		errs.Add(paths.Attr(name), below)
@@ -104,7 +108,7 @@ func SetAll(d *schema.ResourceData, x any, names *bind.Names) error {
 	return errs.Err()
 }
 
-func (v View) prepareNamed(name string, x any, names *bind.Names) (pendingWrite, paths.Errors) {
+func (v View) prepareNamed(name string, x any, names *bind.Names, expected func(name string) tree.Value) (pendingWrite, paths.Errors) {
 	if v.Request == nil {
 		return pendingWrite{}, paths.Fail(paths.ErrUnavailable)
 	}
@@ -121,7 +125,7 @@ func (v View) prepareNamed(name string, x any, names *bind.Names) (pendingWrite,
 	if errs != nil {
 		return pendingWrite{}, errs
 	}
-	return v.prepare(a, given)
+	return prepare(a, given, expected)
 }
 
 // isReadyForSDK is a shortcut for most writes: d.Set takes x as it is, and x has no null
@@ -141,14 +145,14 @@ func isReadyForSDK(f *sdkdata.Field, x any) bool {
 	return false
 }
 
-func (v View) prepare(a *request.Attribute, given tree.Value) (w pendingWrite, errs paths.Errors) {
+func prepare(a *request.Attribute, given tree.Value, expected func(name string) tree.Value) (w pendingWrite, errs paths.Errors) {
 	w = pendingWrite{attribute: a, value: given}
 	if a.Native != nil {
-		w.value, errs = a.Native.Storable(given, v.Request.Expected(a.Name))
+		w.value, errs = a.Native.Storable(given, expected(a.Name))
 		return w, errs
 	}
 	if a.Field.Holds(sdkdata.Nullable) {
-		w.value = nullable.ResolveWrite(a.Field, given, v.Request.Expected(a.Name))
+		w.value = nullable.ResolveWrite(a.Field, given, expected(a.Name))
 	}
 	w.forSDK, errs = sdkdata.ToGo(a.Field, w.value)
 	return w, errs

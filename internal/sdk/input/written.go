@@ -36,9 +36,9 @@ func (v View) looksWritten(a *request.Attribute) (written bool) {
 		_, exists = v.Data.GetOkExists(a.CountKey)
 	}
 	// d has a zero for a value that was planned or stored. Any other zero was written.
-	hadNone := v.Request.Expected(a.Name).State() != tree.Known && v.Request.State.Attr(a.Name).State() != tree.Known
-	isTrusted := v.Request.Phase == request.Applying || v.Request.Phase == request.Reading
-	return exists && isTrusted && hadNone && sdkdata.IsBlank(current)
+	stored := v.Request.State.Attr(a.Name).State()
+	hadNone := stored == tree.Null || stored == tree.Unavailable && (v.Data.Id() == "" || sdkdata.IsNew(v.Data))
+	return exists && hadNone && v.Request.Phase != request.Suppressing && v.planned(a).State() == tree.Null
 }
 
 // A write is what the SDK holds at one part of a written attribute, and what it stands for.

@@ -66,7 +66,7 @@ func asExpected(declared *shape.Shape, v, expected tree.Value) tree.Value {
 
 func storableBlocks(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
 	labelled := m.Nesting == types.NestingMap
-	if !v.Kind().IsContainer() || v.Kind().IsMapping() != labelled {
+	if !v.Kind().IsContainer() || v.Len() > 0 && v.Kind().IsMapping() != labelled {
 		return v, paths.Failf("%w: want blocks, have a %s", paths.ErrType, v.Kind())
 	}
 	var labels []string
@@ -125,7 +125,10 @@ func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, er
 	}
 	i := 0
 	for m := range body.Members() {
-		attr, below := converted(declared.Fields[i], attrs[i])
+		attr, below := attrs[i], paths.Errors(nil)
+		if !m.IsBlock {
+			attr, below = converted(declared.Fields[i], attr)
+		}
 		if below == nil {
 			attr, below = storable(m, attr, expected.Attr(m.Name))
 		}
@@ -145,7 +148,7 @@ func converted(declared *shape.Shape, v tree.Value) (tree.Value, paths.Errors) {
 	}
 	out, errs := bind.From(value.Value(v), declared, bind.Options{})
 	if v.IsPlain() {
-		out = out.AsPlain()
+		out = out.Flat().AsPlain()
 	}
 	return out, errs
 }

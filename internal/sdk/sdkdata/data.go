@@ -50,8 +50,12 @@ func IsNew(d Data) bool {
 // IsSuppressing reports whether d is the one that a DiffSuppressFunc gets while the
 // SDK works out a diff.
 func IsSuppressing(d Data) bool {
-	s, found := sourcesOf(d)
-	return found && s.config != nil && s.diff == nil
+	if s, found := sourcesOf(d); found {
+		return s.config != nil && s.diff == nil
+	}
+	// It has a plan and no diff, which also holds for an Update with nothing to do.
+	data, ok := d.(*schema.ResourceData)
+	return ok && !data.IsNewResource() && !data.HasChangesExcept() && !data.GetRawPlan().IsNull()
 }
 
 // DiffKeys returns the keys at or below prefix for which CustomizeDiff has a diff.

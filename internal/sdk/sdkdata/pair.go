@@ -47,7 +47,7 @@ func Pair(f *Field, v, ref tree.Value, how Pairing) []int {
 	}
 	passes := []keyRules{{exact: Nullable}, {}}
 	if how >= Planned && f.Child(0).Holds(Computed|Rewritten|Defaulted) {
-		passes = append(passes, keyRules{skip: Output}, keyRules{skip: Computed | Rewritten | Defaulted})
+		passes = append(passes, keyRules{skip: Output}, keyRules{skip: Computed}, keyRules{skip: Computed | Rewritten | Defaulted})
 	}
 	for _, rules := range passes {
 		m.match(func(elem tree.Value) string { return keyOf(f.Child(0), elem, rules) })

@@ -18,7 +18,7 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSour
 	}
 
 	inner := *req
-	if inner.Config, err = forSDK(r, &r.Config); err == nil {
+	if inner.Config, err = forSDK(r, &r.Config, nil); err == nil {
 		r.Proposed, err = proposeNullables(r, r.Config.Value())
 	}
 	if err != nil {

@@ -22,7 +22,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	}
 
 	inner := *req
-	if inner.CurrentState, err = stateForSDK(r); err != nil {
+	if inner.CurrentState, err = stateForSDK(r, nil); err != nil {
 		return &tfprotov5.ReadResourceResponse{Diagnostics: invalidValue(err)}, nil
 	}
 

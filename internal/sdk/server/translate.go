@@ -15,27 +15,27 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// forSDK returns a configuration or a plan without its Native attributes.
-func forSDK(r *request.Request, s *request.Snapshot) (*tfprotov5.DynamicValue, error) {
-	if !r.Resource.HasNatives() {
+// forSDK returns a configuration or a plan without its Native attributes, and with some
+// others replaced.
+func forSDK(r *request.Request, s *request.Snapshot, with request.Attributes) (*tfprotov5.DynamicValue, error) {
+	if !r.Resource.HasNatives() && len(with) == 0 {
 		return s.Wire(), s.Value().Err()
 	}
-	return r.Resource.EncodeForSDK(s.Value(), nil)
+	return r.Resource.EncodeForSDK(s.Value(), with)
 }
 
 // stateForSDK is forSDK for the prior state, in which the SDK also needs some zeros.
-func stateForSDK(r *request.Request) (*tfprotov5.DynamicValue, error) {
+func stateForSDK(r *request.Request, with request.Attributes) (*tfprotov5.DynamicValue, error) {
 	zeroed := make(request.Attributes)
 	for _, f := range r.Resource.Nullables {
 		stored := r.State.Attr(f.Name)
-		if v := nullable.ForSDK(f, stored); !tree.Identical(v, stored) {
+		if replaced, ok := with[f.Name]; ok {
+			zeroed[f.Name] = replaced
+		} else if v := nullable.ForSDK(f, stored); !tree.Identical(v, stored) {
 			zeroed[f.Name] = v
 		}
 	}
-	if len(zeroed) == 0 {
-		return forSDK(r, &r.State)
-	}
-	return r.Resource.EncodeForSDK(r.State.Value(), zeroed)
+	return forSDK(r, &r.State, zeroed)
 }
 
 // forTerraform returns the SDK's answer with the attributes that we have mended or added.

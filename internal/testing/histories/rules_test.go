@@ -155,21 +155,26 @@ func (j *judge) apiHoldsTheConfiguration(t trial) error {
 		}
 		want := withPresets(f, j.configured(t, f))
 		got := t.opted.held(f, want.Type())
-		sdkLosesIt := func() bool {
-			return !f.IsNativeOnly() && t.alsoWithout(func(o outcome) bool { return !standard{}.matches(f, want, o.held(f, want.Type())) })
-		}
 		mayHoldBack := j.mayHoldBack(t, f)
 		s := standard{exact: t.opted.api.client != zeros && !mayHoldBack}
 		if s.matches(f, want, got) {
 			continue
 		}
 		s.onlyExtended = true
-		if (mayHoldBack || isMergedByItsProvider(f) || s.matches(f, want, got)) && sdkLosesIt() {
+		if (mayHoldBack || isMergedByItsProvider(f) || s.matches(f, want, got)) && t.sdkMayLose(f, want) {
 			continue
 		}
 		return fmt.Errorf("%s is configured as %s, and the API has %s", f.Name, show(want), show(got))
 	}
 	return nil
+}
+
+// sdkMayLose reports whether the plain SDK has not shown that it gets want to the
+// API. A Create sends everything, so it shows nothing about an Update.
+func (t trial) sdkMayLose(f draw.Field, want cty.Value) bool {
+	return !f.IsNativeOnly() && t.alsoWithout(func(o outcome) bool {
+		return creates(o.Step) && !creates(t.opted.Step) || !standard{}.matches(f, want, o.held(f, want.Type()))
+	})
 }
 
 // held returns what the API has for f, which is null if there is no object.

@@ -47,6 +47,9 @@ func (r release) server() tfprotov5.ProviderServer {
 	resource := r.fields.Resource()
 	resource.CreateContext, resource.ReadContext = r.callback(r.create), r.callback(r.read)
 	resource.UpdateContext, resource.DeleteContext = r.callback(r.update), r.callback(r.delete)
+	resource.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+		return r.fields.Customize(d, sdkv2.SetNew)
+	}
 	resource.EnableLegacyTypeSystemPlanErrors, resource.EnableLegacyTypeSystemApplyErrors = r.strictPlan, r.strictApply
 	provider := &schema.Provider{ResourcesMap: map[string]*schema.Resource{typeName: resource}}
 	options := sdkv2.Options{Resources: map[string]sdkv2.Extension{typeName: r.fields.Extension()}}

@@ -150,7 +150,8 @@ func (m moment) checkGetChange(p place, changed bool) error {
 		if errors.Is(err, value.ErrUnknown) && holdsDatum(p.input, isUnknown) {
 			return nil
 		}
-		if err == nil && !changed && len(added)+len(removed) > 0 {
+		// Where d.Get has lost a block, HasChange may follow d.HasChange all the same.
+		if err == nil && !changed && len(added)+len(removed) > 0 && loosely.alike(p.field, p.input, p.get) {
 			return fmt.Errorf("HasChange is false, and GetSetChange +%d -%d at %s", len(added), len(removed), p)
 		}
 		return err

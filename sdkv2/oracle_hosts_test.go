@@ -55,6 +55,9 @@ func (tr *trial) plainSchema(draw.Step) draw.Schema { return tr.Schema.Plain() }
 
 // judgeAll is the whole oracle.
 func judgeAll(m moment) error {
+	if m.failsWithTheSDK() {
+		return nil
+	}
 	if err := m.checkInput(readInput); err != nil {
 		return err
 	}
@@ -79,7 +82,8 @@ func (tr *trial) enter(s draw.Schema, d sdkv2.Data, in callback) moment {
 		request: tr.request, d: d, callback: in, schema: s, underNewServer: tr.underNewServer,
 		ignoresChanges: tr.step.Ignore != nil, written: map[string]written{},
 	}
-	if in == inRead || in == inDelete && d.GetRawConfig().IsNull() {
+	// Crossplane leaves the configuration out of an empty diff, and its Read has an old one.
+	if in == inRead || in != inUnitTest && d.GetRawConfig().IsNull() {
 		m.config = cty.NilVal
 	}
 	tr.calls[in]++

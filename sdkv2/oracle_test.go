@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 )
 
@@ -125,6 +126,14 @@ func sdkGet(f draw.Field, get func() any) (x datum) {
 	return datumOfGo(f, get())
 }
 
+// failsWithTheSDK reports whether Input fails on an attribute on which d.Get panics.
+func (m moment) failsWithTheSDK() bool {
+	return slices.ContainsFunc(m.schema, func(f draw.Field) bool {
+		_, err := readInput(m.d, f)
+		return err != nil && !exists(sdkGet(f, func() any { return m.d.Get(f.Name) }))
+	})
+}
+
 func (m moment) isPlanning() bool {
 	return m.callback == inCustomizeDiff || m.callback == inSuppressFunc
 }
@@ -173,13 +182,26 @@ func (m moment) checkInput(read func(sdkv2.Data, draw.Field) (cty.Value, error))
 			err = m.checkNative(f, input)
 		} else {
 			p := m.placeOf(f, input)
-			err = cmp.Or(m.checkValue(p), m.checkPresence(p))
+			if !m.isCrossplanesPlan(p) {
+				err = m.checkValue(p)
+			}
+			err = cmp.Or(err, m.checkPresence(p))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isCrossplanesPlan is for a create, the one call in which Crossplane's raw plan is
+// whole. Input may read it there, and then has blocks that d.Get loses.
+func (m moment) isCrossplanesPlan(p place) bool {
+	if m.callback != inCreate || m.plan != cty.NilVal || m.wrote(p.top) || m.d.GetRawPlan().IsNull() || p.field.Body == nil {
+		return false
+	}
+	planned := attributeOf(p.field, fixture.Must(sdkv2.FromCty(m.d.GetRawPlan()).Cty()))
+	return !isUnknown(planned) && loosely.alike(p.field, p.input, patternOfPlan(p.field, planned))
 }
 
 func readInput(d sdkv2.Data, f draw.Field) (cty.Value, error) {
@@ -285,6 +307,8 @@ func (m moment) mayDifferFromGet(p place) bool {
 	switch {
 	case m.underNewServer && p.field.Holds(draw.Nullable):
 		return true
+	case m.callback == inDelete && p.field.Holds(draw.StateFunc):
+		return true // d.Get has what was configured at the last apply, not the state
 	case m.isPlanning() && (holdsDatum(p.config, isUnknown) || p.field.Holds(draw.DiffSuppress)):
 		return true
 	}
@@ -398,6 +422,8 @@ func (m moment) modelOfBlank(p place) datum {
 	switch {
 	case p.field.Has(draw.Nullable):
 		return m.modelOfNullable(p)
+	case p.field.Body != nil:
+		return open // null and no blocks are the same
 	case m.wrote(p.top):
 		if p.path == p.top.Name && p.field.Kind.IsScalar() && isZero(p.source) {
 			return p.source
@@ -430,9 +456,6 @@ func (m moment) modelOfBlank(p place) datum {
 func (m moment) modelOfSource(p place) datum {
 	if isUnknown(p.source) && m.callback == inCreate && p.field.Body == nil {
 		return nil // it is yet to be computed
-	}
-	if p.field.Body != nil && p.source == nil && !p.field.Has(draw.Nullable) {
-		return anyDatum{} // "no blocks" is as good
 	}
 	return p.source
 }

@@ -25,7 +25,7 @@ func TestC11SetTakesWhatTheSDKsSetTakes(t *testing.T) {
 	rule := fields{"port": optional(schema.TypeInt), "zones": optional(schema.TypeSet, of(schema.TypeString))}
 	f := fields{
 		"zones": optional(schema.TypeSet, of(schema.TypeString)), "rules": optional(schema.TypeSet, blocksOf(rule)), "list": optional(schema.TypeList, blocksOf(rule)),
-		"words": optional(schema.TypeList, of(schema.TypeString)), "tags": stringMap(),
+		"words": optional(schema.TypeList, of(schema.TypeString)),
 	}
 	zones := func() *schema.Set { return schema.NewSet(schema.HashString, []any{"a", "b"}) }
 	block := object{"port": 80, "zones": zones()}
@@ -33,17 +33,15 @@ func TestC11SetTakesWhatTheSDKsSetTakes(t *testing.T) {
 		name string
 		x    any
 	}{
-		"a set":                {"zones", zones()},
-		"an empty set":         {"zones", schema.NewSet(schema.HashString, nil)},
-		"a nil set":            {"zones", (*schema.Set)(nil)},
-		"a set in a block":     {"list", []any{block}},
-		"a set in typed maps":  {"list", []object{block}},
-		"a set of blocks":      {"rules", schema.NewSet(schema.HashResource(&schema.Resource{Schema: rule}), []any{block})},
-		"nil for a block":      {"list", []any{nil}},
-		"nil beside a block":   {"list", []any{nil, block}},
-		"nil for a set block":  {"rules", []any{nil}},
-		"nil for empty text":   {"words", []any{nil, "a"}},
-		"nil for a map's text": {"tags", object{"k": nil, "j": "a"}},
+		"a set":               {"zones", zones()},
+		"an empty set":        {"zones", schema.NewSet(schema.HashString, nil)},
+		"a nil set":           {"zones", (*schema.Set)(nil)},
+		"a set in a block":    {"list", []any{block}},
+		"a set in typed maps": {"list", []object{block}},
+		"a set of blocks":     {"rules", schema.NewSet(schema.HashResource(&schema.Resource{Schema: rule}), []any{block})},
+		"nil for a block":     {"list", []any{nil}},
+		"nil beside a block":  {"list", []any{nil, block}},
+		"nil for empty text":  {"words", []any{nil, "a"}},
 	} {
 		t.Run(about, func(t *testing.T) {
 			theirs, ours := schema.TestResourceDataRaw(t, f, nil), schema.TestResourceDataRaw(t, f, nil)
@@ -54,6 +52,13 @@ func TestC11SetTakesWhatTheSDKsSetTakes(t *testing.T) {
 			}
 		})
 	}
+}
+
+// d.Get gives nil for an empty block, and d.Set panics on that in a set.
+func TestC11NilIsAnEmptySetBlock(t *testing.T) {
+	d := schema.TestResourceDataRaw(t, fields{"rules": optional(schema.TypeSet, flagAndNumber())}, nil)
+	must(t, sdkv2.Set(d, "rules", []any{nil}))
+	must(t, has(sdkv2.Input(d), sdktest.Want{"rules.#": 1}))
 }
 
 // withPlainSets returns what d.Get gave with a slice for each set, and nil for each

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue"
@@ -118,6 +119,8 @@ func (m moment) wantedChange(p place, old, state datum) (changed, isPromised boo
 		}
 		differs := !withNullables.alike(p.field, p.input, state)
 		return differs, differs || !sdkSays
+	case valuesDiffer && m.isLeftOutOfTheDiff(p):
+		return false, false // d.Get shows a change that the SDK will not plan
 	case sdkSays == valuesDiffer:
 		return sdkSays, true
 	case p.field.Holds(draw.StateFunc | draw.WriteOnly | draw.Nullable):
@@ -126,6 +129,15 @@ func (m moment) wantedChange(p place, old, state datum) (changed, isPromised boo
 		return false, true // a false alarm
 	}
 	return sdkSays, !m.mayDifferFromGet(p) && p.field.Body == nil
+}
+
+func (m moment) isLeftOutOfTheDiff(p place) bool {
+	diff, ok := m.d.(*schema.ResourceDiff)
+	if !ok || m.wrote(p.top) || m.isExact() && p.field.Holds(draw.Nullable) {
+		return false
+	}
+	// The diff also lacks the key "%", and an edit that a custom hash does not see.
+	return len(diff.GetChangedKeysPrefix(p.path)) == 0 || holdsDatum(p.input, hasOddKey) || p.field.Holds(draw.CustomHash)
 }
 
 func hasNullEntry(f draw.Field) func(datum) bool {
@@ -150,8 +162,9 @@ func (m moment) checkGetChange(p place, changed bool) error {
 		if errors.Is(err, value.ErrUnknown) && holdsDatum(p.input, isUnknown) {
 			return nil
 		}
-		// Where d.Get has lost a block, HasChange may follow d.HasChange all the same.
-		if err == nil && !changed && len(added)+len(removed) > 0 && loosely.alike(p.field, p.input, p.get) {
+		// Where d.Get loses a block or an unknown, HasChange may still follow d.HasChange.
+		sdkSeesAll := loosely.alike(p.field, p.input, p.get) && !holdsDatum(p.input, isUnknown)
+		if err == nil && !changed && len(added)+len(removed) > 0 && sdkSeesAll {
 			return fmt.Errorf("HasChange is false, and GetSetChange +%d -%d at %s", len(added), len(removed), p)
 		}
 		return err

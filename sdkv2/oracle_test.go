@@ -289,7 +289,8 @@ func (m moment) checkValue(p place) error {
 
 func (m moment) mustBeExact(p place) bool {
 	byTheSDK := m.wrote(p.top) && !m.written[p.top.Name].exact
-	return m.isExact() && p.field.Has(draw.Nullable) && exists(p.source) && !byTheSDK && !p.field.Holds(draw.Computed|draw.Output|draw.Default|draw.ZeroDefault)
+	sdkMayRewrite := p.field.Holds(draw.Computed | draw.Output | draw.Default | draw.ZeroDefault | draw.CustomHash)
+	return m.isExact() && p.field.Has(draw.Nullable) && exists(p.source) && !byTheSDK && !sdkMayRewrite
 }
 
 // mayKeepPriorValue is for a change that the plan may hold back, so that Input has the

@@ -224,6 +224,8 @@ func (l likeness) alike(f draw.Field, x, pattern datum) bool {
 	switch {
 	case pattern == anyDatum{} || f.Has(draw.WriteOnly):
 		return true
+	case isUnknown(x) && holdsDatum(pattern, func(part datum) bool { return part == anyDatum{} }):
+		return true // an unknown element may make its whole collection unknown
 	case l == withNullables && f.Has(draw.Nullable) && (x == nil) != (pattern == nil):
 		return false
 	}

@@ -65,7 +65,8 @@ func short(typeName string) string {
 func (c *checker) assertions() {
 	want := readType(c.place.Attr)
 	for _, a := range c.Use.Assertions {
-		if want == "" || a.Type == want {
+		mayBeForOtherKeys := a.Guarded && !c.Use.Constant
+		if want == "" || a.Type == want || mayBeForOtherKeys {
 			continue
 		}
 		outcome := "never holds"
@@ -75,7 +76,7 @@ func (c *checker) assertions() {
 		p := c.report(survey.Type, "%q is a %s in %s, so the assertion to %s %s; assert %s",
 			c.Key, c.place.Attr.Kind, c.Resource.Name, short(a.Type), outcome, short(want))
 		p.Pos, p.Silenced = a.Pos, a.Silenced
-		p.Alone = a.Panics && !c.Doubtful && (a.Direct || c.Use.Verb == ir.ReadOk)
+		p.Alone = a.Panics && !a.Guarded && !c.Doubtful
 	}
 }
 

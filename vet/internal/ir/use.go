@@ -50,6 +50,7 @@ type Assertion struct {
 	Type     string // with full package paths, and any for the empty interface
 	Panics   bool   // whenever the type is wrong and the read is reached
 	Direct   bool   // it is applied to the call, so nothing can have tested for nil
+	Guarded  bool   // a condition lies between it and the read, besides GetOk's own
 	Silenced bool
 }
 

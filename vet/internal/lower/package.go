@@ -81,7 +81,19 @@ func (l *lowerer) isWorthLowering(decl *ast.FuncDecl) bool {
 	if l.InTest(decl.Pos()) {
 		return l.mentions(decl, source.IsData)
 	}
-	return l.mentions(decl, l.isRelevant) || l.returnsName(decl)
+	return l.mentions(decl, l.isRelevant) || l.takesOwnInterface(decl) || l.returnsName(decl)
+}
+
+// takesOwnInterface reports whether a parameter of decl is an interface of
+// its own package. What is passed may be a struct that holds a d.
+func (l *lowerer) takesOwnInterface(decl *ast.FuncDecl) bool {
+	for param := range l.Info.Defs[decl.Name].(*types.Func).Signature().Params().Variables() {
+		named := source.Named(param.Type())
+		if named != nil && types.IsInterface(named) && named.Obj().Pkg() == l.Pkg {
+			return true
+		}
+	}
+	return false
 }
 
 // returnsName reports whether decl only returns a constant string, as the

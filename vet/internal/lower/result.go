@@ -52,6 +52,7 @@ func (l *lowerer) assertionsOn(call *ast.CallExpr, result int) []ir.Assertion {
 			Type:     canonical(t),
 			Panics:   !l.IsCommaOk(syntax),
 			Direct:   e == ast.Expr(call),
+			Guarded:  e != ast.Expr(call) && l.hasConditionBetween(call, syntax),
 			Silenced: l.IsSilenced(syntax.Lparen) || l.IsSilenced(call.Pos()),
 		})
 	}
@@ -64,6 +65,28 @@ func (l *lowerer) assertionsOn(call *ast.CallExpr, result int) []ir.Assertion {
 		}
 	}
 	return found
+}
+
+// hasConditionBetween reports whether anything but the plain test of an ok may
+// keep code from getting from the read to the later node.
+func (l *lowerer) hasConditionBetween(read *ast.CallExpr, later ast.Node) bool {
+	scope := l.Parent(l.Parent(read))
+	ok := l.Holder(read, 1)
+	for n := range ast.Preorder(scope) {
+		var header ast.Node
+		switch n := n.(type) {
+		case *ast.IfStmt:
+			if ok == nil || l.Variable(n.Cond) != ok {
+				header = n.Cond
+			}
+		case *ast.CaseClause:
+			header = n
+		}
+		if header != nil && read.End() <= header.Pos() && header.Pos() < later.Pos() {
+			return true
+		}
+	}
+	return false
 }
 
 func hasTypeParam(t types.Type) bool {

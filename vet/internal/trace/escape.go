@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
@@ -74,6 +75,21 @@ func (e *escape) object(o *object) {
 		e.value(entry.value)
 	}
 	e.value(o.rest)
+	if e.changes && o.holdsData() {
+		outer := e.doubt
+		e.doubt = always // some of them may be meant for other resources
+		for _, method := range e.methodsOf[o.typeName] {
+			e.closure(&closure{function: method, receiver: []value{{o}}, made: e.binding})
+		}
+		e.doubt = outer
+	}
+}
+
+func (o *object) holdsData() bool {
+	return slices.ContainsFunc(o.all(), func(t thing) bool {
+		_, ok := t.(*data)
+		return ok
+	})
 }
 
 // showResources registers the resources that a map or a list holds directly.

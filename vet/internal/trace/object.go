@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 )
@@ -114,6 +115,17 @@ func (o *object) all() value {
 	return v
 }
 
+// isExactList reports whether each element of o is known, with its index.
+func (o *object) isExactList() bool { return o.isList && !o.varies && !o.isOpen() }
+
+func (o *object) item(index string) value {
+	i, err := strconv.Atoi(index)
+	if err != nil || !o.isExactList() || i < 0 || i >= len(o.entries) {
+		return o.all()
+	}
+	return o.entries[i].value
+}
+
 func (o *object) put(key thing, v value, certain bool) {
 	name, known := keyOf(key)
 	if !known {
@@ -200,7 +212,7 @@ func index(container, key value) (value, truth) {
 				name, known := keyOf(k)
 				v, ok := o.get(name)
 				if o.isList {
-					v, ok = o.all(), isUnclear
+					v, ok = o.item(name), isUnclear
 				} else if !known {
 					v, ok = join(o.all(), zero), isUnclear
 				}
@@ -244,10 +256,14 @@ func elements(v value) (entries []entry, rest value) {
 			}
 			continue
 		}
-		for _, e := range o.entries {
+		for i, e := range o.entries {
+			key := e.key
+			if o.isExactList() && len(v) == 1 {
+				key = literal(strconv.Itoa(i))
+			}
 			if !seen[e] {
 				seen[e] = true
-				entries = append(entries, entry{e.key, e.value, e.maybe || o.lost || o.varies || len(v) > 1})
+				entries = append(entries, entry{key, e.value, e.maybe || o.lost || o.varies || len(v) > 1})
 			}
 		}
 		if o.isOpen() {

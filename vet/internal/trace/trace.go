@@ -105,6 +105,7 @@ type machine struct {
 	loaded       map[string]bool
 	funcs        map[string]*function
 	methodsNamed map[string][]*function // those of pkg
+	methodsOf    map[string][]*function // by the name of their type
 	globals      map[string]*cell
 	order        []string // the names of globals, as they were first touched
 
@@ -149,14 +150,10 @@ func Package(pkg *ir.Package, load func(path string) *ir.Package) *Result {
 		nested:  make(map[ir.Position]bool),
 		dynamic: make(map[DynamicCall]bool),
 
+		methodsOf:    make(map[string][]*function),
 		methodsNamed: make(map[string][]*function),
 	}
 	m.install(pkg)
-	for _, f := range pkg.Funcs {
-		if _, method, ok := strings.Cut(strings.TrimPrefix(f.Name, pkg.Path+"."), "."); ok {
-			m.methodsNamed[method] = append(m.methodsNamed[method], m.funcs[f.Name])
-		}
-	}
 
 	// The order matters: a function that is reached from a resource has known
 	// arguments, and need not be tried with unknown ones.
@@ -186,8 +183,18 @@ func Package(pkg *ir.Package, load func(path string) *ir.Package) *Result {
 // install makes the code of pkg callable, and initializes its variables.
 func (m *machine) install(pkg *ir.Package) {
 	m.loaded[pkg.Path] = true
-	for _, f := range pkg.Funcs {
-		m.funcs[f.Name] = &function{Func: f, pkg: pkg.Path}
+	for _, lowered := range pkg.Funcs {
+		f := &function{Func: lowered, pkg: pkg.Path}
+		m.funcs[f.Name] = f
+		receiver, method, isMethod := strings.Cut(strings.TrimPrefix(f.Name, pkg.Path+"."), ".")
+		if !isMethod {
+			continue
+		}
+		typeName := pkg.Path + "." + receiver
+		m.methodsOf[typeName] = append(m.methodsOf[typeName], f)
+		if pkg == m.pkg {
+			m.methodsNamed[method] = append(m.methodsNamed[method], f)
+		}
 	}
 	outer := m.context
 	m.context = context{inside: &function{Func: pkg.Init, pkg: pkg.Path}}

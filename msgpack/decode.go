@@ -82,9 +82,9 @@ func (d *decoder) number(slot int, class wire.Class, arg uint64) error {
 	return nil
 }
 
-// short is value for the commonest tokens, which have no length or one within their
-// first byte. It reports whether it met one. It leaves alone a value whose declared
-// shape is not its final one, so the caller has no shape to resolve.
+// short is value for the commonest tokens: short strings, small numbers, bools and nulls.
+// It reports whether it met one. It takes only primitives, so the caller has no dynamic
+// shape to resolve.
 func (d *decoder) short(slot int, kind shape.Kind) bool {
 	pos := d.pos
 	if pos >= len(d.data) {
@@ -104,6 +104,9 @@ func (d *decoder) short(slot int, kind shape.Kind) bool {
 		d.tree.Null(slot)
 	case kind == shape.Number && code <= msgpcode.PosFixedNumHigh:
 		d.tree.Bits(slot, number.Int, uint64(code))
+	case kind == shape.Number && code == msgpcode.Uint16 && pos+2 <= len(d.data):
+		d.tree.Bits(slot, number.Int, uint64(d.data[pos])<<8|uint64(d.data[pos+1]))
+		pos += 2
 	case kind == shape.Bool && (code == msgpcode.False || code == msgpcode.True):
 		d.tree.Bits(slot, number.Int, uint64(code-msgpcode.False))
 	default:

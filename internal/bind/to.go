@@ -148,8 +148,11 @@ func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 		if len(f.index) > 1 {
 			target, below = embedded(target, f.index[1:])
 		}
+		var s tree.Scalar
 		switch {
 		case below != nil:
+		case f.op == opScalar && v.ReadChild(f.attr, &s) && s.State == tree.Known:
+			below = failIf(s.Store(target)) // loadChild, less two calls for the usual field
 		case v.IsFlat():
 			below = f.loadChild(v, f.attr, target)
 		case f.primitive:

@@ -36,6 +36,8 @@ func (s *Scalar) Store(dst reflect.Value) error {
 		dst.SetString(s.Text)
 	case kind == reflect.Bool:
 		dst.SetBool(s.Bits != 0)
+	case s.Form == number.Int && kind <= reflect.Int64 && bitSizes[kind] == 64:
+		dst.SetInt(int64(s.Bits)) // it cannot overflow
 	case kind <= reflect.Int64:
 		i, err := s.Int(int(bitSizes[kind]))
 		dst.SetInt(i)

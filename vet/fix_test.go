@@ -84,3 +84,10 @@ func TestFixOfAnExportedHelper(t *testing.T) {
 	mustRun(t, dir, fixCommand, "-fix", "./...")
 	wantContains(t, read(t, web), `tfvalue.Changed(m.ResourceData, "plan", "host")`)
 }
+
+// The Extension that makes the path Nullable is in a package that is not named.
+func TestFixLeavesWhatMayBeNullable(t *testing.T) {
+	dir := scratch(t)
+	mustRun(t, dir, fixCommand, "-fix", "./split/provider")
+	wantContains(t, read(t, dir, "split/provider/provider.go"), `d.HasChange("advertise")`)
+}

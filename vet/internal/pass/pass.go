@@ -89,6 +89,7 @@ func fill(report *survey.Report, x *source.Index, pass *analysis.Pass) error {
 	for _, extension := range traced.Extensions {
 		report.Problems = append(report.Problems, check.Extension(extension)...)
 	}
+	report.UsesSDKv2 = slices.Contains(pkg.Needs, ir.SDKv2)
 	report.Factories = check.Factories(x)
 	report.Extended = len(traced.Extensions) > 0 || imported.extended
 	report.Entered, report.Dynamic, report.Injected, report.Untied = traced.Entered, traced.Dynamic, traced.Injected, traced.Untied

@@ -32,6 +32,7 @@ type Report struct {
 	Rewrites     []Rewrite
 
 	Factories []Problem // that are problems if the provider has Extensions
+	UsesSDKv2 bool      // as it must to write a Nullable path
 	Extended  bool      // this package declares an Extension
 
 	// As in trace.Result.
@@ -87,7 +88,7 @@ type Problem struct {
 type Rewrite struct {
 	Message string
 	Sites   []ir.Position
-	Scalar  string // the type that the attribute must have, if it matters
+	Scalar  string // the type that is read; empty for a test of change
 
 	// Lenient says that with any schema, the new code does what the old does.
 	Lenient bool

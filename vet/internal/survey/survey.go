@@ -129,8 +129,12 @@ func (s *Survey) isCertain(p Problem, o observed) bool {
 	if p.Missing != "" && s.injected[p.Missing] {
 		return false
 	}
-	mayBeExtended := s.untied || o.Export != "" && !s.whole
-	return !p.Awaits || o.Served || !mayBeExtended
+	return !p.Awaits || !s.mayBeExtended(o)
+}
+
+// mayBeExtended reports whether the resource of o may have an Extension that was not seen.
+func (s *Survey) mayBeExtended(o observed) bool {
+	return !o.Served && (s.untied || o.Export != "" && !s.whole)
 }
 
 // failsForAll reports whether every resource that reaches the use with the key
@@ -158,10 +162,13 @@ func (s *Survey) Permitted(rewrites []Rewrite) []Rewrite {
 
 func (s *Survey) permits(site ir.Position, rewrite Rewrite) bool {
 	proven := false
+	served := slices.ContainsFunc(s.bySite[site], func(o observed) bool { return o.Served })
 	for _, o := range s.bySite[site] {
 		switch {
 		case len(o.Problems) > 0 || o.Differs:
 			return false
+		case rewrite.Scalar == "" && !served && o.by.UsesSDKv2 && s.mayBeExtended(o):
+			return false // Changed sees more than HasChange on a Nullable path
 		case !o.Checked || o.Maybe:
 			if !rewrite.Lenient {
 				return false

@@ -165,7 +165,12 @@ func (m *machine) store(container, key, v value) {
 		}
 		for _, k := range key {
 			o.put(k, v, len(container) == 1 && len(key) == 1 && m.isCertain(o.born))
+			name, _ := keyOf(k)
+			if e, ok := o.byKey[name]; ok {
+				e.value = m.limit(e.value)
+			}
 		}
+		o.rest = m.limit(o.rest)
 	}
 }
 

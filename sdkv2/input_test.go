@@ -313,3 +313,20 @@ func TestHasChangeExceptReportsEveryKindOfChange(t *testing.T) {
 		}
 	})
 }
+
+// Terraform gives the Delete of a replacement the private data of the plan, in which the
+// SDK keeps the text from before a StateFunc.
+func TestDeleteOfAReplacementReadsTheObjectThatItDeletes(t *testing.T) {
+	underEachServer(t, func(r *tofutest.Run, start func(*testThing)) {
+		thing := newThing(fields{"name": optional(schema.TypeString, forceNew, lowercased)}, sdkv2.Extension{})
+		thing.DeleteContext = crud(func(d *schema.ResourceData) error {
+			if got := d.Get("name"); got != "NEW" {
+				return fmt.Errorf("the SDK no longer has the next object's name, but %q", got)
+			}
+			return readsAs(d, "name", value.Of("old"))
+		})
+		start(thing)
+		r.Apply(`name = "old"`, sdktest.Create, nil)
+		r.Apply(`name = "NEW"`, sdktest.Replace, nil)
+	})
+}

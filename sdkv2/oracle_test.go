@@ -309,6 +309,8 @@ func (m moment) mayDifferFromGet(p place) bool {
 	case m.underNewServer && p.field.Holds(draw.Nullable):
 		return true
 	case m.callback == inDelete && p.field.Holds(draw.StateFunc):
+		return true // in a replacement, d.Get has the next object's value
+	case m.callback == inDelete && p.field.Holds(draw.StateFunc):
 		return true // d.Get has what was configured at the last apply, not the state
 	case m.isPlanning() && (holdsDatum(p.config, isUnknown) || p.field.Holds(draw.DiffSuppress)):
 		return true
@@ -426,7 +428,7 @@ func (m moment) modelOfBlank(p place) datum {
 	case p.field.Body != nil:
 		return open // null and no blocks are the same
 	case m.wrote(p.top):
-		if p.path == p.top.Name && p.field.Kind.IsScalar() && isZero(p.source) {
+		if p.path == p.top.Name && p.field.Kind.IsScalar() && isZero(p.source) && m.canTellAWrittenZero() {
 			return p.source
 		}
 		return open

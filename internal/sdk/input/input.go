@@ -150,6 +150,8 @@ func (v View) id(a *request.Attribute) tree.Value {
 	return tree.NullOf(a.Shape)
 }
 
+func (v View) isCreating() bool { return v.Data.Id() == "" || sdkdata.IsNew(v.Data) }
+
 // isPlanning reports whether a value may still be unknown.
 func (v View) isPlanning() bool {
 	return v.Request.Phase == request.Planning || v.Request.Phase == request.Suppressing

@@ -103,7 +103,7 @@ func (r *resolver) outsideSchema(at place) tree.Value {
 		return tree.UnknownOf(at.field.Shape)
 	case at.raw.State() != tree.Unavailable:
 		return r.knownUnlessPlanning(at.raw).Flat()
-	case isID && r.Data.Id() != "" && !sdkdata.IsNew(r.Data):
+	case isID && !r.isCreating():
 		return tree.FromVerbatim(r.Data.Id())
 	case at.config.State() != tree.Unavailable:
 		return at.config.Flat()
@@ -145,22 +145,21 @@ func (r *resolver) fromRaw(at place) tree.Value {
 // mustAsk reports whether something other than Terraform's value decides what d has.
 func (r *resolver) mustAsk(at place) bool {
 	f, raw := at.field, at.raw
-	isRewrittenText := f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive()
 	switch r.phase() {
 	case request.Applying:
 		// For a value that is yet to be computed, d keeps the prior one. Providers send
 		// that as an etag.
 		leftOut := f.Is(sdkdata.Computed) && f.Is(sdkdata.Blocks) && sdkdata.IsBlank(at.config)
 		toCompute := raw.State() == tree.Unknown || leftOut && !tree.IsWhollyKnown(raw)
-		return toCompute || isRewrittenText
+		return toCompute || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive()
 	case request.Planning:
-		// Only the SDK knows whether it will compute a blank, and what the provider's own
-		// functions make of a set.
+		// Only the SDK knows whether it will compute a blank.
 		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw)
-		mayCompute := f.Is(sdkdata.Computed) && !isExact && (raw.State() == tree.Unknown || sdkdata.IsBlank(raw))
-		return mayCompute || f.Is(sdkdata.Set) && f.Holds(sdkdata.CustomHash)
+		return f.Is(sdkdata.Computed) && !isExact && (raw.State() == tree.Unknown || sdkdata.IsBlank(raw))
 	}
-	return r.level != Prior && isRewrittenText
+	// Not even for a StateFunc: in the Delete of a replacement, d.Get has the text that is
+	// configured for the next object.
+	return false
 }
 
 // writeOnly is the configured value, since no plan or state has it.
@@ -184,7 +183,7 @@ func (r *resolver) ask(at place) tree.Value {
 func (r *resolver) get(key string) (got any, exists bool) {
 	if r.level == Prior {
 		got, _ = r.Data.GetChange(key)
-		return got, r.Data.Id() != "" && !sdkdata.IsNew(r.Data)
+		return got, !r.isCreating()
 	}
 	got, exists = r.Data.GetOkExists(key)
 	if writes, found := r.Request.Writes(r.Data); !found || writes.Has(r.attribute.Field, r.attribute.CountKey) {
@@ -222,7 +221,7 @@ func (r *resolver) fromData(at place, got tree.Value) tree.Value {
 // hasLostList reports whether d has no elements for a list only because it cannot read
 // them: one is unknown, or the list lies in a set of a configuration.
 func (r *resolver) hasLostList(at place) bool {
-	return !tree.IsWhollyKnown(at.config) || at.key == "" && r.mayBeUnknown()
+	return holdsUnknown(at.config) || at.key == "" && r.mayBeUnknown()
 }
 
 // basis returns the nearest that we have to what d made its value from.
@@ -247,9 +246,9 @@ func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Va
 	configs := sdkdata.CounterpartsIn(f, v, config, sdkdata.Planned)
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
 		inner := place{field: f.Child(i), raw: raws.Of(i), config: configs.Of(i)}
-		if f.Elem != nil && child.State() != tree.Unknown && inner.config.State() != tree.Unknown {
+		if f.Elem != nil {
 			child = sdkdata.Present(inner.field, child)
-			if sdkdata.IsBlank(child) {
+			if sdkdata.IsBlank(child) && !holdsUnknown(inner.config) {
 				return child // an element that is there is never null
 			}
 		}
@@ -261,14 +260,14 @@ func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Va
 // isAsItStands reports whether nothing inside v could differ from v. It is a shortcut
 // that spares pairing v with the configuration.
 func (r *resolver) isAsItStands(at place, v tree.Value) bool {
-	if at.field.Holds(sdkdata.WriteOnly|sdkdata.StateFunc|sdkdata.Set) && at.field.Elem.Holds(sdkdata.WriteOnly|sdkdata.StateFunc|sdkdata.Set) {
-		return false
-	}
-	if at.field.Shape.Kind == shape.Object || r.mayBeUnknown() {
+	elem := at.field.Elem
+	if elem == nil || elem.Holds(sdkdata.WriteOnly|sdkdata.StateFunc|sdkdata.Set) || r.mayBeUnknown() {
 		return false
 	}
 	return !holdsBlank(v)
 }
+
+func holdsUnknown(v tree.Value) bool { return v.State() != tree.Unavailable && !tree.IsWhollyKnown(v) }
 
 func holdsBlank(v tree.Value) bool {
 	v = v.Flat()

@@ -72,11 +72,10 @@ func isTransformed(f *sdkdata.Field, v tree.Value) bool {
 // mendedSet returns the set that d has, without d's faults.
 func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
 	f, basis := at.field, r.basis(at)
-	if basis.State() == tree.Known && basis.Len() > 0 && !f.Holds(sdkdata.CustomHash|sdkdata.Undeclared) {
+	if basis.Len() > 0 && !f.Is(sdkdata.Undeclared) {
 		basis = sdkdata.AsTaken(f, basis)
-		isMadeFromConfig := at.raw.State() != tree.Unavailable || !f.Elem.Holds(sdkdata.Computed|sdkdata.Rewritten)
-		if isMadeFromConfig && !sdkdata.LooselyEqual(got, basis) && r.hasTakenUp(at, got) {
-			return basis
+		if !sdkdata.LooselyEqual(got, basis) && r.followsConfig(at) {
+			return r.withComputed(at, basis, got)
 		}
 	}
 	if at.key == "" || got.Len() < 2 {
@@ -91,17 +90,28 @@ func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
 	return got
 }
 
-// hasTakenUp reports whether d's set comes from the configuration. A host may leave a
-// change out of the diff, and a refresh has only the state.
-func (r *resolver) hasTakenUp(at place, got tree.Value) bool {
-	if at.key == "" {
-		return r.mayBeUnknown()
-	}
-	if r.level == Prior {
+// followsConfig reports whether the SDK has made d's set from the configuration. It has
+// not in a refresh, or where a host has left the change out of the diff. And once the
+// provider's functions have had their say, the configuration no longer tells.
+func (r *resolver) followsConfig(at place) bool {
+	switch {
+	case r.mayBeUnknown():
+		return true
+	case r.level == Prior, at.key == "", at.field.Holds(sdkdata.Rewritten):
 		return false
 	}
-	count, _ := r.get(at.key + ".#")
-	return r.mayBeUnknown() || count != got.Len() || r.Data.HasChange(at.key)
+	return r.isCreating() || r.Data.HasChange(at.key)
+}
+
+// withComputed gives a configured set the values that d has for what is left out of it.
+func (r *resolver) withComputed(at place, configured, got tree.Value) tree.Value {
+	switch {
+	case at.raw.State() != tree.Unavailable:
+		return configured // it is Terraform's, and has them
+	case r.isCreating():
+		got = tree.Value{}
+	}
+	return r.knownUnlessPlanning(sdkdata.WithComputed(at.field, configured, got))
 }
 
 // withoutGhosts keeps count elements: those that basis has too, and then the fullest.

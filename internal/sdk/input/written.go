@@ -37,7 +37,7 @@ func (v View) looksWritten(a *request.Attribute) (written bool) {
 	}
 	// d has a zero for a value that was planned or stored. Any other zero was written.
 	stored := v.Request.State.Attr(a.Name).State()
-	hadNone := stored == tree.Null || stored == tree.Unavailable && (v.Data.Id() == "" || sdkdata.IsNew(v.Data))
+	hadNone := stored == tree.Null || stored == tree.Unavailable && v.isCreating()
 	return exists && hadNone && v.Request.Phase != request.Suppressing && v.planned(a).State() == tree.Null
 }
 

@@ -90,10 +90,11 @@ func restoreChildren(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.
 // isEmptied reports a change to "" of a Computed string, which the SDK takes for
 // leaving it out.
 func isEmptied(f *sdkdata.Field, after, before tree.Value) bool {
-	if !f.Is(sdkdata.Computed) || f.Is(sdkdata.StateFunc) || f.Shape.Kind != shape.String {
+	if !f.Is(sdkdata.Computed) || f.Shape.Kind != shape.String {
 		return false
 	}
-	return after.State() == tree.Known && after.IsZero() && before.State() == tree.Known && !before.IsZero()
+	emptied := after.State() == tree.Known && after.IsZero() && before.State() == tree.Known && !before.IsZero()
+	return emptied && (!f.Is(sdkdata.StateFunc) || f.Schema.StateFunc("") == "")
 }
 
 // isHidden reports a change of the Nullable attribute f that the SDK never sees.

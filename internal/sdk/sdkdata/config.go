@@ -17,7 +17,7 @@ import (
 //   - a default stands in for null;
 //   - a TypeFloat is rounded to a float64, so that 0.3*100 is 30;
 //   - a null in a map is no entry;
-//   - set elements that are the Same are one.
+//   - set elements that are the Same, or have one custom hash, are one.
 func AsTaken(f *Field, v tree.Value) tree.Value {
 	switch state := v.State(); {
 	case state == tree.Null && f.Is(Defaulted):
@@ -81,12 +81,15 @@ func WithoutNullEntries(v tree.Value) tree.Value {
 
 // distinct keeps all elements that hold an unknown, since they may yet differ.
 func distinct(set *Field, v tree.Value) tree.Value {
-	if v.Len() < 2 || set.Elem.Shape.Kind.IsPrimitive() {
+	if v.Len() < 2 || set.Elem.Shape.Kind.IsPrimitive() && !set.Is(CustomHash) {
 		return v
 	}
 	seen := make(map[string]bool, v.Len())
 	elems := slices.DeleteFunc(v.Children(), func(elem tree.Value) bool {
 		key := keyOf(set.Elem, elem, keyRules{exact: Nullable})
+		if sum, ok := customHash(set, elem); ok {
+			key = strconv.Itoa(sum)
+		}
 		repeated := seen[key]
 		seen[key] = true
 		return repeated && tree.IsWhollyKnown(elem)
@@ -95,6 +98,13 @@ func distinct(set *Field, v tree.Value) tree.Value {
 		return v
 	}
 	return tree.Compose(set.Shape, nil, elems)
+}
+
+func customHash(set *Field, elem tree.Value) (sum int, ok bool) {
+	if !set.Is(CustomHash) {
+		return 0, false
+	}
+	return checksum(set, elem)
 }
 
 // WithComputed returns v with what the SDK plans for each Computed part that is left

@@ -55,7 +55,7 @@ func IsSuppressing(d Data) bool {
 	}
 	// It has a plan and no diff, which also holds for an Update with nothing to do.
 	data, ok := d.(*schema.ResourceData)
-	return ok && !data.IsNewResource() && !data.HasChangesExcept() && !data.GetRawPlan().IsNull()
+	return ok && !data.IsNewResource() && !data.HasChangesExcept() && !data.GetRawPlan().IsNull() && !data.GetRawState().IsNull()
 }
 
 // DiffKeys returns the keys at or below prefix for which CustomizeDiff has a diff.

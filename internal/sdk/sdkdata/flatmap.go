@@ -124,5 +124,6 @@ func checksum(set *Field, elem tree.Value) (sum int, ok bool) {
 	if !ok || stored.Len() != 1 {
 		return 0, false
 	}
-	return stored.F(stored.List()[0]), true
+	sum = stored.F(stored.List()[0])
+	return max(sum, -sum), true // the SDK drops the sign
 }

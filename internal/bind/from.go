@@ -72,7 +72,8 @@ func (w *writer) store(slot int, p *plan, src reflect.Value) (s *shape.Shape, er
 	// An interface leaves the question to what it holds. A pointer or an Optional
 	// overrules what it holds, but not the fields and elements of that.
 	if w.mode.direction == forSet && p.op != opInterface {
-		isBlock := s.Kind == shape.Object && w.IsKnown(slot) // never blank, even with no attributes
+		// Only an empty Go map in a dynamic value gives an object that is blank.
+		isBlock := s.Kind == shape.Object && w.IsKnown(slot) && (p.op == opStruct || len(s.Fields) > 0)
 		w.SetPlain(slot, !p.op.canSayUnset() && !isBlock)
 	}
 	return s, errs

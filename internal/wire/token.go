@@ -132,8 +132,8 @@ func Number(data string, class Class, arg uint64, next int) (number.Number, erro
 // IsNumber reports whether tokens of class c can hold a number.
 func (c Class) IsNumber() bool { return Int <= c && c <= Text }
 
-// skip returns the position after the whole value at pos.
-func skip(data string, pos int) (int, bool) {
+// Skip returns the position after the whole value at pos.
+func Skip(data string, pos int) (int, bool) {
 	for left := uint64(1); left > 0; left-- {
 		class, arg, next := Read(data, pos)
 		pos = next

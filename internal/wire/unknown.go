@@ -43,8 +43,8 @@ func Unknown(ty cty.Type, payload string) (v cty.Value) {
 	least, most := 0, math.MaxInt
 	for range entries {
 		keyClass, key, _ := Read(payload, pos)
-		start, keyOK := skip(payload, pos)
-		end, valueOK := skip(payload, start)
+		start, keyOK := Skip(payload, pos)
+		end, valueOK := Skip(payload, start)
 		if !keyOK || !valueOK {
 			return v
 		}

@@ -3,7 +3,6 @@ package input
 import (
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
-	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -20,33 +19,38 @@ import (
 //  6. Terraform's value says, if it is null or zero.
 //  7. It is zero if d has anything for it, and otherwise null.
 func (r *resolver) blank(at place, found tree.Value) tree.Value {
+	switch r.stateOfBlank(at, found) {
+	case found.State():
+		return found // so that nothing around it is built anew
+	case tree.Null:
+		return tree.NullOf(at.field.Shape)
+	case tree.Unknown:
+		return tree.UnknownOf(at.field.Shape)
+	}
+	return tree.ZeroOf(at.field.Shape)
+}
+
+func (r *resolver) stateOfBlank(at place, found tree.Value) tree.State {
+	const zero = tree.Known
 	f := at.field
-	zero, null := tree.ZeroOf(f.Shape), tree.NullOf(f.Shape)
 	rawIsBlank, configIsBlank := sdkdata.IsBlank(at.raw), sdkdata.IsBlank(at.config)
 	switch {
 	case r.willBeComputed(at, found):
-		return tree.UnknownOf(f.Shape)
+		return tree.Unknown
 	case f.Is(sdkdata.Blocks), f.Is(sdkdata.Undeclared) && f.Shape.HoldsObjects():
 		return zero
 	case f.Is(sdkdata.Nullable) && rawIsBlank:
-		return ofState(f, at.raw)
+		return at.raw.State()
 	case r.takesDefault(at):
 		return zero
 	case configIsBlank && (at.config.State() == tree.Known || !f.Is(sdkdata.Computed|sdkdata.Undeclared)):
-		return ofState(f, at.config)
+		return at.config.State()
 	case rawIsBlank:
-		return ofState(f, at.raw)
+		return at.raw.State()
 	case r.exists(at, found):
 		return zero
 	}
-	return null
-}
-
-func ofState(f *sdkdata.Field, blank tree.Value) tree.Value {
-	if blank.State() == tree.Null {
-		return tree.NullOf(f.Shape)
-	}
-	return tree.ZeroOf(f.Shape)
+	return tree.Null
 }
 
 func (r *resolver) willBeComputed(at place, found tree.Value) bool {
@@ -88,14 +92,4 @@ func (r *resolver) exists(at place, found tree.Value) bool {
 	}
 	_, exists := r.get(key)
 	return exists
-}
-
-// isUnknownAsAWhole reports whether v is unknown, or is a map or a set of primitives
-// with an unknown in it. Such a set has no certain length, and the SDK plans neither.
-func isUnknownAsAWhole(f *sdkdata.Field, v tree.Value) bool {
-	if v.State() != tree.Known {
-		return v.State() == tree.Unknown
-	}
-	isUnordered := f.Shape.Kind == shape.Map || f.Is(sdkdata.Set) && !f.Shape.HoldsObjects()
-	return isUnordered && !tree.IsWhollyKnown(v)
 }

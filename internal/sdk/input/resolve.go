@@ -36,7 +36,11 @@ func (r *resolver) resolve() (v tree.Value) {
 	defer sdkdata.CatchPanic(&err)
 
 	f := r.attribute.Field
-	at := place{field: f, key: f.Name, raw: r.raw(), config: r.config()}
+	at := place{field: f, key: f.Name, raw: r.raw()}
+	if r.isFinal(f, at.raw) && !f.Is(sdkdata.Undeclared) {
+		return at.raw.Flat()
+	}
+	at.config = r.config()
 	switch {
 	case r.isOutsideSchema():
 		return r.outsideSchema(at)
@@ -85,6 +89,9 @@ func (r *resolver) config() tree.Value {
 	if r.level == Prior {
 		return tree.Value{}
 	}
+	if r.phase() == request.Applying && r.Request.Plan.IsLike(&r.Request.Config, r.attribute.Name) {
+		return r.Request.Plan.Attr(r.attribute.Name) // spares decoding the configuration
+	}
 	return r.Request.Config.Attr(r.attribute.Name)
 }
 
@@ -121,13 +128,17 @@ func (r *resolver) knownUnlessPlanning(v tree.Value) tree.Value {
 // fromRaw returns Terraform's value at a place.
 func (r *resolver) fromRaw(at place) tree.Value {
 	f := at.field
+	if r.isSetAsConfigured(at) {
+		at.raw = tree.Rebuild(at.config.Flat(), func(_ int, elem tree.Value) tree.Value { return sdkdata.AsTaken(f.Elem, elem) })
+		at.config = at.raw
+	}
 	at.raw = at.raw.Flat()
 	switch {
 	case f.Is(sdkdata.WriteOnly):
 		return r.writeOnly(at)
 	case at.key != "" && r.mustAsk(at):
 		return r.ask(at)
-	case r.mayBeUnknown() && isUnknownAsAWhole(f, at.raw):
+	case r.mayBeUnknown() && sdkdata.IsUnknownAsAWhole(f, at.raw):
 		return tree.UnknownOf(f.Shape)
 	case at.raw.State() == tree.Unknown, sdkdata.IsBlank(at.raw):
 		return r.blank(at, at.raw)
@@ -202,7 +213,7 @@ func (r *resolver) fromData(at place, got tree.Value) tree.Value {
 		return got
 	case f.Is(sdkdata.WriteOnly) && at.config.State() != tree.Unavailable:
 		return r.writeOnly(at)
-	case got.State() == tree.Unknown, isUnknownAsAWhole(f, at.config):
+	case got.State() == tree.Unknown, sdkdata.IsUnknownAsAWhole(f, at.config):
 		return tree.UnknownOf(f.Shape)
 	case f.Is(sdkdata.Set):
 		got = r.mendedSet(at, got)
@@ -235,7 +246,8 @@ func (r *resolver) basis(at place) tree.Value {
 // eachChild rebuilds the container v from what resolve makes of each child at its place.
 func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Value) tree.Value) tree.Value {
 	f := at.field
-	if r.isAsItStands(at, v) {
+	// What d has made up cannot be told from a zero that is stored, but by looking closer.
+	if fromRaw := tree.Identical(v, at.raw); !r.mayBeUnknown() && (fromRaw || !holdsBlank(v)) && isAsItStands(f, v, at.config) {
 		return v
 	}
 	config := at.config
@@ -246,6 +258,9 @@ func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Va
 	configs := sdkdata.CounterpartsIn(f, v, config, sdkdata.Planned)
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
 		inner := place{field: f.Child(i), raw: raws.Of(i), config: configs.Of(i)}
+		if r.isFinal(inner.field, child) {
+			return child
+		}
 		if f.Elem != nil {
 			child = sdkdata.Present(inner.field, child)
 			if sdkdata.IsBlank(child) && !holdsUnknown(inner.config) {
@@ -257,20 +272,50 @@ func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Va
 	})
 }
 
-// isAsItStands reports whether nothing inside v could differ from v. It is a shortcut
-// that spares pairing v with the configuration.
-func (r *resolver) isAsItStands(at place, v tree.Value) bool {
-	elem := at.field.Elem
-	if elem == nil || elem.Holds(sdkdata.WriteOnly|sdkdata.StateFunc|sdkdata.Set) || r.mayBeUnknown() {
+// isFinal reports whether v is a primitive that no rule is about.
+func (r *resolver) isFinal(f *sdkdata.Field, v tree.Value) bool {
+	return f.Shape.Kind.IsPrimitive() && v.State() == tree.Known && !v.IsZero() && !f.Is(sdkdata.WriteOnly|sdkdata.StateFunc) && !r.mayBeUnknown()
+}
+
+// isAsItStands reports whether resolving the children of v would leave each as it is. It
+// is a shortcut for the usual case, which builds nothing and pairs no sets.
+func isAsItStands(f *sdkdata.Field, v, config tree.Value) bool {
+	if f.Holds(sdkdata.WriteOnly | sdkdata.StateFunc) {
 		return false
 	}
-	return !holdsBlank(v)
+	if tree.Identical(v, config) && !f.Holds(sdkdata.Defaulted) {
+		return true
+	}
+	if config.State() == tree.Known && (f.Is(sdkdata.Set) || f.Is(sdkdata.Map)) {
+		// Their children have no index by which to find them in the configuration.
+		return !holdsBlank(v) && !f.Elem.Holds(sdkdata.Set)
+	}
+	for i := range v.Len() {
+		inner, child := f.Child(i), v.Child(i).Flat()
+		if inner.Shape.Kind.IsPrimitive() && child.State() == tree.Known && !child.IsZero() {
+			continue
+		}
+		var configured tree.Value
+		if i < config.Len() {
+			configured = config.Child(i)
+		}
+		switch state := child.State(); {
+		case state == tree.Known && !child.IsZero():
+			if inner.Is(sdkdata.Set) && configured.Len() > child.Len() || !isAsItStands(inner, child, configured) {
+				return false
+			}
+		case state == tree.Unknown, state == tree.Null && (inner.Name == "" || inner.Is(sdkdata.Blocks|sdkdata.Defaulted)):
+			return false
+		case configured.State() != tree.Unavailable && configured.State() != state:
+			return false
+		}
+	}
+	return true
 }
 
 func holdsUnknown(v tree.Value) bool { return v.State() != tree.Unavailable && !tree.IsWhollyKnown(v) }
 
 func holdsBlank(v tree.Value) bool {
-	v = v.Flat()
 	if v.State() != tree.Known || v.IsZero() {
 		return true
 	}

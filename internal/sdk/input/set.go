@@ -7,10 +7,24 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
+
+// isSetAsConfigured reports whether a Create can read a set from the configuration. That
+// is a shortcut: the plan has a zero for each null in it, and pairing the two is slow.
+func (r *resolver) isSetAsConfigured(at place) bool {
+	f := at.field
+	if !f.Is(sdkdata.Set) || f.Holds(sdkdata.Computed|sdkdata.Rewritten) || r.phase() != request.Applying || !sdkdata.IsNew(r.Data) {
+		return false
+	}
+	// A count spares the sorting that cty does before it gives out any element.
+	planned, _ := at.raw.Scalar("#")
+	configured, _ := at.config.Scalar("#")
+	return planned.State == tree.Known && configured == planned && !tree.Identical(at.raw, at.config)
+}
 
 // plannedSet returns a set of the plan, which lacks two things that the configuration
 // has: elements with the checksum of another, and text from before its StateFunc.

@@ -37,13 +37,18 @@ func (l likeness) mayHold(a, b tree.Value) bool {
 		return true
 	case a.State() != tree.Known || b.State() != tree.Known:
 		bothNull := a.State() == tree.Null && b.State() == tree.Null
-		return bothNull || l == nullOrZero && sdkdata.IsBlank(a) && sdkdata.IsBlank(b)
+		return bothNull || l == nullOrZero && isBlank(a) && isBlank(b)
 	case a.Kind().IsMapping() && b.Kind().IsMapping():
 		return l.mayHoldByKey(a, b)
 	case a.Kind().IsSequence() && b.Kind().IsSequence():
 		return l.mayHoldByElement(a, b)
 	}
 	return l >= echoed && isRounded(a, b)
+}
+
+// isBlank also takes {}, which in a dynamic value is an object and not an empty map.
+func isBlank(v tree.Value) bool {
+	return sdkdata.IsBlank(v) || v.State() == tree.Known && v.Kind().IsContainer() && v.Len() == 0
 }
 
 // isRounded reports whether b is the float64 nearest to the number a.

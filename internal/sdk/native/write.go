@@ -7,7 +7,6 @@ import (
 	"github.com/tfvalue/tfvalue/internal/bind"
 	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
-	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -48,20 +47,22 @@ func storable(m types.Member, v, expected tree.Value) (tree.Value, paths.Errors)
 // asExpected spares the user a diff that never settles, where an API cannot say unset,
 // or which type a dynamic value has.
 func asExpected(declared *shape.Shape, v, expected tree.Value) tree.Value {
+	// In a dynamic value, false and "" are two things, though each may stand for null.
+	mayBeEither := !declared.HasDynamic || v.State() == tree.Null || expected.State() == tree.Null
 	switch {
 	case expected.State() == tree.Unavailable:
 		return v
-	case v.IsPlain() && (expected.State() == tree.Null || !declared.HasDynamic || v.State() == tree.Null):
-		return nullable.ResolvePlain(v, expected)
-	case declared.HasDynamic || declared.Kind == shape.Number:
-		if echoed.holds(expected, v) {
-			return expected
-		}
-		return v
+	case v.IsPlain() && isBlank(expected) && mayBeEither:
+		return expected
+	case !declared.HasDynamic:
+		v = sdkdata.Zip(nil, v, expected, sdkdata.Alike, func(_ *sdkdata.Field, child, expected tree.Value) tree.Value {
+			return asExpected(child.Shape(), child, expected)
+		})
 	}
-	return sdkdata.Zip(nil, v, expected, sdkdata.Alike, func(_ *sdkdata.Field, child, expected tree.Value) tree.Value {
-		return asExpected(child.Shape(), child, expected)
-	})
+	if echoed.holds(expected, v) {
+		return expected
+	}
+	return v
 }
 
 func storableBlocks(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {

@@ -73,7 +73,9 @@ func restoreUnknown(f *sdkdata.Field, answer, want tree.Value) tree.Value {
 func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
 	sameBlocks, deferred := answer.Len() == want.Len(), f.Is(deferTo)
 	if f.Is(sdkdata.Set) {
-		sameBlocks, deferred = sameBlocks && sdkdata.LooselyEqual(answer, want), f.Holds(deferTo)
+		sameBlocks = sameBlocks && sdkdata.LooselyEqual(answer, want)
+		// What is inside the blocks gives the SDK no reason to differ where they are all empty.
+		deferred = deferred || f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
 	}
 	if !sameBlocks && !deferred {
 		return sdkdata.Without(sdkdata.WriteOnly, f, want)

@@ -14,15 +14,15 @@ func ResolveWrite(f *sdkdata.Field, v, expected tree.Value) tree.Value {
 	case !f.Holds(sdkdata.Nullable):
 		return v
 	case f.Is(sdkdata.Nullable) && v.IsPlain():
-		return ResolvePlain(v, expected)
+		return resolvePlain(v, expected)
 	}
 	return sdkdata.Zip(f, v, expected, sdkdata.Alike, ResolveWrite)
 }
 
-// ResolvePlain returns what a blank from a plain Go type means. A bool cannot say
+// resolvePlain returns what a blank from a plain Go type means. A bool cannot say
 // unset, so an API that answers false may mean either: keep whichever was planned or
 // stored. Taking it for false would give a diff that never settles.
-func ResolvePlain(blank, expected tree.Value) tree.Value {
+func resolvePlain(blank, expected tree.Value) tree.Value {
 	switch {
 	case sdkdata.IsBlank(expected):
 		return expected

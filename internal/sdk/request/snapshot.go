@@ -1,12 +1,14 @@
 package request
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"github.com/tfvalue/tfvalue/internal/tree"
+	"github.com/tfvalue/tfvalue/internal/wire"
 )
 
 // A Snapshot is one of the values that Terraform sent. It is decoded when it is first
@@ -17,6 +19,10 @@ type Snapshot struct {
 
 	decode sync.Once
 	value  tree.Value
+
+	scan    sync.Mutex
+	text    string // the wire, as package wire reads it
+	offsets []int  // where the first attributes start in it, as far as it has been scanned
 }
 
 // Wire returns the value as it came.
@@ -48,7 +54,55 @@ func (s *Snapshot) Attr(name string) tree.Value {
 	return v.Attr(name)
 }
 
+// IsLike reports whether an attribute has the same bytes in two snapshots, which is much
+// quicker to see than that it has the same value. It says no for what is quick anyway.
+func (s *Snapshot) IsLike(other *Snapshot, name string) bool {
+	const worthScanning = 1 << 10 // bytes
+	if s.wire == nil || other.wire == nil || len(s.wire.MsgPack) < worthScanning {
+		return false
+	}
+	i, _ := s.resource.Shape.Find(name)
+	if s.resource.Shape.Fields[i].Kind.IsPrimitive() {
+		return false
+	}
+	ours, theirs := s.from(i), other.from(i)
+	if ours == "" || ours == theirs {
+		return ours != ""
+	}
+	// No msgpack value is the beginning of another.
+	end, ok := wire.Skip(ours, len(s.resource.Shape.Keys[i]))
+	return ok && strings.HasPrefix(theirs, ours[:end])
+}
+
+// from returns the wire from the name of attribute i on. It is "" unless the attributes
+// come in order, as Terraform sends them.
+func (s *Snapshot) from(i int) string {
+	s.scan.Lock()
+	defer s.scan.Unlock()
+	keys := s.resource.Shape.Keys
+	if s.offsets == nil {
+		s.text = string(s.wire.MsgPack)
+		_, _, first := wire.Read(s.text, 0)
+		s.offsets = append(make([]int, 0, len(keys)), first)
+	}
+	for last := len(s.offsets) - 1; ; last++ {
+		at := min(last, i)
+		rest := s.text[s.offsets[at]:]
+		if !strings.HasPrefix(rest, keys[at]) {
+			return ""
+		}
+		if at == i {
+			return rest
+		}
+		end, ok := wire.Skip(rest, len(keys[at]))
+		if !ok {
+			return ""
+		}
+		s.offsets = append(s.offsets, s.offsets[at]+end)
+	}
+}
+
 // IsNull reports whether a value from Terraform is null, without decoding it.
-func IsNull(wire *tfprotov5.DynamicValue) bool {
-	return wire != nil && len(wire.MsgPack) == 1 && wire.MsgPack[0] == msgpcode.Nil
+func IsNull(v *tfprotov5.DynamicValue) bool {
+	return v != nil && len(v.MsgPack) == 1 && v.MsgPack[0] == msgpcode.Nil
 }

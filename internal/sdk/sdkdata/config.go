@@ -16,14 +16,18 @@ import (
 //
 //   - a default stands in for null;
 //   - a TypeFloat is rounded to a float64, so that 0.3*100 is 30;
-//   - a null in a map is no entry;
+//   - a null in a map is no entry, and an unknown in one makes all of it unknown;
 //   - set elements that are the Same, or have one custom hash, are one.
 func AsTaken(f *Field, v tree.Value) tree.Value {
 	switch state := v.State(); {
+	case !f.Holds(Defaulted | Float | Map | Set):
+		return v
 	case state == tree.Null && f.Is(Defaulted):
 		return Default(f)
 	case state != tree.Known:
 		return v
+	case IsUnknownAsAWhole(f, v):
+		return tree.UnknownOf(f.Shape)
 	case f.Is(Float):
 		return rounded(v.Flat())
 	case f.Shape.Kind.IsPrimitive():
@@ -132,4 +136,14 @@ func Without(traits Trait, f *Field, v tree.Value) tree.Value {
 		return tree.NullOf(f.Shape)
 	}
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return Without(traits, f.Child(i), child) })
+}
+
+// IsUnknownAsAWhole reports whether v is unknown, or is a map or a set of primitives
+// with an unknown in it. Such a set has no certain length, and the SDK plans neither.
+func IsUnknownAsAWhole(f *Field, v tree.Value) bool {
+	if v.State() != tree.Known {
+		return v.State() == tree.Unknown
+	}
+	isUnordered := f.Shape.Kind == shape.Map || f.Is(Set) && !f.Shape.HoldsObjects()
+	return isUnordered && !tree.IsWhollyKnown(v)
 }

@@ -33,6 +33,8 @@ const (
 	Blocks
 	// Set is a TypeSet.
 	Set
+	// Map is a TypeMap.
+	Map
 	// Integer is a TypeInt.
 	Integer
 	// Float is a TypeFloat.
@@ -148,6 +150,7 @@ func traitsOf(s *schema.Schema) (traits Trait) {
 	add(CustomHash, s.Set != nil && s.Type == schema.TypeSet)
 	add(Blocks, holdsBlocks(s) && configurable && s.ConfigMode != schema.SchemaConfigModeAttr)
 	add(Set, s.Type == schema.TypeSet)
+	add(Map, s.Type == schema.TypeMap)
 	add(Integer, s.Type == schema.TypeInt)
 	add(Float, s.Type == schema.TypeFloat)
 	return traits

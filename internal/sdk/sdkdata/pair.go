@@ -35,7 +35,7 @@ func Pair(f *Field, v, ref tree.Value, how Pairing) []int {
 	for i := range pairs {
 		pairs[i] = pairByAddress(v, ref, i)
 	}
-	if v.Kind() != shape.Set || v.Len() == 0 || ref.Len() == 0 {
+	if v.Kind() != shape.Set || v.Len() == 0 || ref.Len() == 0 || tree.Identical(v, ref) {
 		return pairs
 	}
 	m := matcher{v: v, ref: ref, pairs: pairs, taken: make([]bool, ref.Len())}
@@ -59,10 +59,12 @@ func Pair(f *Field, v, ref tree.Value, how Pairing) []int {
 }
 
 func pairByAddress(v, ref tree.Value, i int) int {
-	switch v.Kind() {
-	case shape.Set:
+	switch kind := v.Kind(); {
+	case tree.Identical(v, ref):
+		return i
+	case kind == shape.Set:
 		return Unpaired
-	case shape.Map:
+	case kind == shape.Map:
 		if j, ok := FindKey(ref, v.Key(i)); ok {
 			return j
 		}

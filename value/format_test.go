@@ -102,3 +102,11 @@ func TestFormatSaysWhatKindOfValueItIs(t *testing.T) {
 		})
 	}
 }
+
+func TestC15NoVerbPrintsANumber(t *testing.T) {
+	const pin = 7316094285
+	number := cty.NumberIntVal(pin)
+	for _, v := range []value.Value{value.FromCty(number), flat(number), fixture.Must(convert.From(int64(pin), cty.Number))} {
+		wantHidden(t, v, fmt.Sprint(int64(pin)), fmt.Sprintf("%x", int64(pin)))
+	}
+}

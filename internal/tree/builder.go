@@ -136,7 +136,7 @@ func (b *Builder) Scalar(at int, s Scalar) error {
 
 // Put fills a slot with v, which it shares and does not copy.
 func (b *Builder) Put(at int, v Value) {
-	n := v.node
+	n := v.at()
 	if n != nil && (n.tag == bitsTag || n.n == 0) {
 		// It refers to no tree, so it is copied. A null with no type then takes the slot's.
 		b.tree.nodes[at] = *n

@@ -90,7 +90,7 @@ type seenElement struct {
 func (b *Builder) mergeEqual(set Value) {
 	size := 2 << bits.Len(uint(set.Len()))
 	b.table = append(b.table[:0], make([]seenElement, size)...)
-	elements, kept := b.tree.nodes[set.node.x:], 0
+	elements, kept := b.tree.nodes[set.at().x:], 0
 next:
 	for i := range set.Len() {
 		elem := set.Child(i)
@@ -108,5 +108,5 @@ next:
 		elements[kept] = elements[i]
 		kept++
 	}
-	set.node.n = uint32(kept)
+	set.at().n = uint32(kept)
 }

@@ -13,18 +13,18 @@ import (
 
 // Len returns the number of children, which is 0 unless v is a known container.
 func (v Value) Len() int {
-	if v.node != nil && v.node.tag == parentTag {
-		return int(v.node.n)
+	if v.node != nil && (*node)(v.node).tag == parentTag { // with at, it would not be inlined
+		return int((*node)(v.node).n)
 	}
 	return v.slowLen()
 }
 
 func (v Value) slowLen() int {
 	v = v.Flat()
-	if v.node == nil || v.node.tag != parentTag {
+	if v.node == nil || v.at().tag != parentTag {
 		return 0
 	}
-	return int(v.node.n)
+	return int(v.at().n)
 }
 
 // Child returns child i, which may be lazy. i must be below Len.
@@ -40,7 +40,7 @@ func (v Value) Child(i int) Value {
 		i = 2*i + 1
 	}
 	t := v.owner.tree()
-	n := &t.nodes[int(v.node.x)+i]
+	n := &t.nodes[int(v.at().x)+i]
 	if n.tag == linkTag {
 		return t.links[n.x]
 	}
@@ -67,7 +67,7 @@ func (v Value) Key(i int) string {
 		return v.shape.Names[i]
 	}
 	t := v.owner.tree()
-	return t.textOf(&t.nodes[int(v.node.x)+2*i])
+	return t.textOf(&t.nodes[int(v.at().x)+2*i])
 }
 
 // Keys returns a new slice of the keys of a map, and nil for other kinds.
@@ -106,7 +106,7 @@ func (v Value) findKey(key string) (int, bool) {
 		return 0, false
 	}
 	t := v.owner.tree()
-	entries := t.nodes[v.node.x:]
+	entries := t.nodes[v.at().x:]
 	i := sort.Search(n, func(i int) bool { return t.textOf(&entries[2*i]) >= key })
 	return i, i < n && t.textOf(&entries[2*i]) == key
 }
@@ -126,16 +126,16 @@ func (v Value) IsZero() bool {
 	switch {
 	case v.node == nil:
 		return false
-	case v.node.tag == bitsTag:
-		return v.node.x == 0
+	case v.at().tag == bitsTag:
+		return v.at().x == 0
 	}
-	return v.node.n == 0 && v.shape.Kind != shape.Object
+	return v.at().n == 0 && v.shape.Kind != shape.Object
 }
 
 // Bool returns a known bool.
 func (v Value) Bool() bool {
 	if v.node != nil {
-		return v.node.x != 0
+		return v.at().x != 0
 	}
 	return v.lazyBool()
 }
@@ -145,16 +145,16 @@ func (v Value) Bool() bool {
 //go:noinline
 func (v Value) lazyBool() bool {
 	v = v.layOut()
-	return v.node != nil && v.node.x != 0
+	return v.node != nil && v.at().x != 0
 }
 
 // Text returns a known string, or the refinements of an unknown.
 func (v Value) Text() string {
 	v = v.Flat()
-	if v.node == nil || v.node.n == 0 {
+	if v.node == nil || v.at().n == 0 {
 		return ""
 	}
-	return v.owner.tree().textOf(v.node)
+	return v.owner.tree().textOf(v.at())
 }
 
 // Number returns a known number, in a canonical form.
@@ -163,8 +163,8 @@ func (v Value) Number() number.Number {
 	switch {
 	case v.node == nil:
 		return number.Number{}
-	case v.node.tag == textTag:
+	case v.at().tag == textTag:
 		return number.Number{Form: number.Decimal, Text: v.Text()}
 	}
-	return number.Number{Form: v.node.form, Bits: v.node.x}
+	return number.Number{Form: v.at().form, Bits: v.at().x}
 }

@@ -109,7 +109,7 @@ func Hash(v Value) (h uint64, known bool) {
 	if v.node == nil {
 		return 0, false
 	}
-	switch n := v.node; {
+	switch n := v.at(); {
 	case n.tag <= unknownTag:
 		return Mix(^salt, uint64(n.state())), n.tag != unknownTag
 	case n.tag == textTag:

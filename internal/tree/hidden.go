@@ -36,5 +36,11 @@ func (o owner) source() Source {
 }
 
 func flatValue(t *Tree, s *shape.Shape, n *node) Value {
-	return Value{owner: ownedByTree(t), shape: s, node: n}
+	return Value{owner: ownedByTree(t), shape: s, node: nodePointer(n)}
 }
+
+// A nodePointer is a *node, which holds a number or a bool, or the length of a text.
+type nodePointer unsafe.Pointer
+
+// at returns the node of a flat value, and otherwise nil.
+func (v Value) at() *node { return (*node)(v.node) }

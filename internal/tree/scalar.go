@@ -106,18 +106,18 @@ func (v Value) ReadScalar(path string, s *Scalar) (err error) {
 		*s, err = v.owner.source().Scalar(path)
 		return err
 	}
-	s.read(v.owner.tree(), v.shape.Kind, v.node)
+	s.read(v.owner.tree(), v.shape.Kind, v.at())
 	return nil
 }
 
 // ReadChild reads child i into the zero Scalar s, and reports whether it could. It cannot
 // unless v is a flat, known container other than a map, and the child lies in its tree.
 func (v Value) ReadChild(i int, s *Scalar) bool {
-	if v.node == nil || v.node.tag != parentTag || v.shape.Kind == shape.Map {
+	if v.node == nil || v.at().tag != parentTag || v.shape.Kind == shape.Map {
 		return false
 	}
 	t := v.owner.tree()
-	n := &t.nodes[int(v.node.x)+i]
+	n := &t.nodes[int(v.at().x)+i]
 	if n.tag == linkTag {
 		return false
 	}

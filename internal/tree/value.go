@@ -29,7 +29,7 @@ type Value struct {
 	_     [0]func()
 	owner owner
 	shape *shape.Shape
-	node  *node
+	node  nodePointer
 }
 
 // NullOf returns the null of shape s.
@@ -99,7 +99,7 @@ func (v Value) Kind() shape.Kind { return v.Shape().Kind }
 // State reports whether v is null, unknown, known or unavailable.
 func (v Value) State() State {
 	if v.node != nil {
-		return states[v.node.tag&7]
+		return states[v.at().tag&7]
 	}
 	return v.sourceState()
 }

@@ -162,7 +162,9 @@ func (r *resolver) mustAsk(at place) bool {
 		// that as an etag.
 		leftOut := f.Is(sdkdata.Computed) && f.Is(sdkdata.Blocks) && sdkdata.IsBlank(at.config)
 		toCompute := raw.State() == tree.Unknown || leftOut && !tree.IsWhollyKnown(raw)
-		return toCompute || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive()
+		// It also has the text from before a StateFunc, but may not know of a Nullable "".
+		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw) && sdkdata.IsBlank(at.config)
+		return toCompute || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive() && !isExact
 	case request.Planning:
 		// Only the SDK knows whether it will compute a blank.
 		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw)
@@ -247,7 +249,7 @@ func (r *resolver) basis(at place) tree.Value {
 func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Value) tree.Value) tree.Value {
 	f := at.field
 	// What d has made up cannot be told from a zero that is stored, but by looking closer.
-	if fromRaw := tree.Identical(v, at.raw); !r.mayBeUnknown() && (fromRaw || !holdsBlank(v)) && isAsItStands(f, v, at.config) {
+	if fromRaw := tree.Identical(v, at.raw); !r.mayBeUnknown() && (fromRaw || !sdkdata.HoldsBlank(v)) && isAsItStands(f, v, at.config) {
 		return v
 	}
 	config := at.config
@@ -288,7 +290,7 @@ func isAsItStands(f *sdkdata.Field, v, config tree.Value) bool {
 	}
 	if config.State() == tree.Known && (f.Is(sdkdata.Set) || f.Is(sdkdata.Map)) {
 		// Their children have no index by which to find them in the configuration.
-		return !holdsBlank(v) && !f.Elem.Holds(sdkdata.Set)
+		return !sdkdata.HoldsBlank(v) && !f.Elem.Holds(sdkdata.Set)
 	}
 	for i := range v.Len() {
 		inner, child := f.Child(i), v.Child(i).Flat()
@@ -314,18 +316,6 @@ func isAsItStands(f *sdkdata.Field, v, config tree.Value) bool {
 }
 
 func holdsUnknown(v tree.Value) bool { return v.State() != tree.Unavailable && !tree.IsWhollyKnown(v) }
-
-func holdsBlank(v tree.Value) bool {
-	if v.State() != tree.Known || v.IsZero() {
-		return true
-	}
-	for i := range v.Len() {
-		if holdsBlank(v.Child(i)) {
-			return true
-		}
-	}
-	return false
-}
 
 func childKey(key string, v tree.Value, i int) string {
 	switch {

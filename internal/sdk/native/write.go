@@ -41,7 +41,11 @@ func storable(m types.Member, v, expected tree.Value) (tree.Value, paths.Errors)
 	case members.IsOne(m):
 		return storableBlock(m.Body, v, expected)
 	}
-	return storableBlocks(m, v.Flat(), expected)
+	blocks, errs := storableBlocks(m, v.Flat(), expected)
+	if errs == nil && isMergedByAPI(blocks, expected) && holdsPlain(v) {
+		return expected, nil
+	}
+	return blocks, errs
 }
 
 // asExpected spares the user a diff that never settles, where an API cannot say unset,
@@ -52,7 +56,7 @@ func asExpected(declared *shape.Shape, v, expected tree.Value) tree.Value {
 	switch {
 	case expected.State() == tree.Unavailable:
 		return v
-	case v.IsPlain() && isBlank(expected) && mayBeEither:
+	case v.IsPlain() && isBlank(expected) && mayBeEither, isMergedByAPI(v, expected) && holdsPlain(v):
 		return expected
 	case !declared.HasDynamic:
 		v = sdkdata.Zip(nil, v, expected, sdkdata.Alike, func(_ *sdkdata.Field, child, expected tree.Value) tree.Value {
@@ -63,6 +67,16 @@ func asExpected(declared *shape.Shape, v, expected tree.Value) tree.Value {
 		return expected
 	}
 	return v
+}
+
+// isMergedByAPI reports a set that lacks only elements which differ from another on null
+// against zero. An API that cannot say unset takes those for one.
+func isMergedByAPI(v, expected tree.Value) bool {
+	return v.Kind() == shape.Set && v.Len() < expected.Len() && sdkdata.LooselyEqual(v, expected)
+}
+
+func holdsPlain(v tree.Value) bool {
+	return v.IsPlain() || slices.ContainsFunc(v.Children(), holdsPlain)
 }
 
 func storableBlocks(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {

@@ -77,10 +77,32 @@ func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Tr
 		// What is inside the blocks gives the SDK no reason to differ where they are all empty.
 		deferred = deferred || f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
 	}
-	if !sameBlocks && !deferred {
-		return sdkdata.Without(sdkdata.WriteOnly, f, want)
+	if sameBlocks || deferred {
+		return restoreChildren(f, answer, want, deferTo)
 	}
-	return restoreChildren(f, answer, want, deferTo)
+	// The blocks are those of want, but each is as the SDK has it wherever it has it at all.
+	return sdkdata.Zip(f, want, answer, sdkdata.Unchanged, func(f *sdkdata.Field, want, answer tree.Value) tree.Value {
+		if answer.State() != tree.Unavailable && f.Parent.Is(sdkdata.Set) {
+			return Restore(f, answer, want, deferTo)
+		}
+		if !tree.IsWhollyKnown(want) {
+			want = leftToSDK(f, want)
+		}
+		return sdkdata.Without(sdkdata.WriteOnly, f, want)
+	})
+}
+
+// leftToSDK makes unknown the parts of a block on which the SDK has the last word. Once
+// the block is known the SDK may plan it after all, with zeros where it has null.
+func leftToSDK(f *sdkdata.Field, v tree.Value) tree.Value {
+	isSettled := tree.IsWhollyKnown(v) && (f.Is(sdkdata.Nullable) || !sdkdata.HoldsBlank(v))
+	switch {
+	case isSettled:
+		return v
+	case f.Shape.Kind == shape.Object, f.Shape.HoldsObjects() && !f.Is(sdkdata.Set) && v.Len() > 0:
+		return tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return leftToSDK(f.Child(i), child) })
+	}
+	return tree.UnknownOf(f.Shape)
 }
 
 func restoreChildren(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {

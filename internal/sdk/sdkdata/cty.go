@@ -19,6 +19,7 @@ var Cty = &tree.ValueReader[sdkcty.Value, sdkcty.Type]{
 	True:   sdkcty.True,
 	String: sdkcty.StringVal,
 	Int:    sdkcty.NumberIntVal,
+	Each:   func(v sdkcty.Value, f func(key, elem sdkcty.Value) bool) { v.ForEachElement(f) },
 	Unmark: func(v sdkcty.Value) (sdkcty.Value, cty.ValueMarks) {
 		v, marks := v.Unmark()
 		return v, cty.ValueMarks(marks)

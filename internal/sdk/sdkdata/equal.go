@@ -47,6 +47,7 @@ func LooseKey(v tree.Value) string { return keyOf(nil, v, keyRules{}) }
 type keyRules struct {
 	exact Trait // on these fields null differs from zero
 	skip  Trait // these fields do not count
+	vague bool  // an attribute with an unknown in it is unknown, as the SDK plans it
 }
 
 func keyOf(f *Field, v tree.Value, rules keyRules) string {
@@ -61,7 +62,7 @@ func (r keyRules) append(b []byte, f *Field, v tree.Value) []byte {
 	switch state := v.State(); {
 	case f.Is(r.skip | WriteOnly), state == tree.Null: // no plan or state has a write-only value
 		return append(b, blankKey)
-	case state == tree.Unknown:
+	case state == tree.Unknown, r.vague && v.Kind() != shape.Object && !tree.IsWhollyKnown(v):
 		return append(b, '?')
 	case state == tree.Unavailable:
 		return append(b, '!')
@@ -184,4 +185,17 @@ func Subtract(set *Field, v, others tree.Value) (left []tree.Value) {
 		}
 	}
 	return left
+}
+
+// HoldsBlank reports whether v or anything in it is blank or unknown.
+func HoldsBlank(v tree.Value) bool {
+	if v.State() != tree.Known || v.IsZero() {
+		return true
+	}
+	for i := range v.Len() {
+		if HoldsBlank(v.Child(i)) {
+			return true
+		}
+	}
+	return false
 }

@@ -46,6 +46,9 @@ func Pair(f *Field, v, ref tree.Value, how Pairing) []int {
 		}
 	}
 	passes := []keyRules{{exact: Nullable}, {}}
+	if !m.isDone() && !tree.IsWhollyKnown(v) && !tree.IsWhollyKnown(ref) {
+		passes = append(passes, keyRules{vague: true})
+	}
 	if how >= Planned && f.Child(0).Holds(Computed|Rewritten|Defaulted) {
 		passes = append(passes, keyRules{skip: Output}, keyRules{skip: Computed}, keyRules{skip: Computed | Rewritten | Defaulted})
 	}

@@ -156,11 +156,7 @@ func (p *plan) mend(answer tree.Value, withheld request.Attributes) request.Attr
 		want, deferTo := p.customized(f)
 		v := nullable.Restore(f, answer.Attr(f.Name), want, deferTo)
 		v = p.review.Attribute(f, v, prior, answer.Attr(f.Name))
-		// What is not Nullable must not come to differ from the state on null against zero.
-		if sdkdata.Same(f, v, prior) {
-			v = prior
-		}
-		planned[f.Name] = v
+		planned[f.Name] = nullable.AgainstPrior(f, v, prior)
 	}
 	return planned
 }

@@ -12,21 +12,20 @@ import (
 // Get is d.Get(path).(T). It reads [sdkv2.Input], with the zero T for null and unknown.
 // A null or unknown element is its zero too.
 func Get[T any](d sdkv2.Data, path string) T {
-	var out T
-	input.Of(d).Load(input.Current, path, reflect.ValueOf(&out).Elem())
-	return out
+	found, _ := input.Load[T](input.Of(d), input.Current, path)
+	return found
 }
 
 // Lookup is [Get] with null and unknown. A collection with an unknown element is unknown.
 func Lookup[T any](d sdkv2.Data, path string) value.Optional[T] {
-	var out T
-	switch input.Of(d).Load(input.Current, path, reflect.ValueOf(&out).Elem()) {
+	found, state := input.Load[T](input.Of(d), input.Current, path)
+	switch state {
 	case tree.Null:
 		return value.Null[T]()
 	case tree.Unknown:
 		return value.Unknown[T]()
 	}
-	return value.Of(out)
+	return value.Of(found)
 }
 
 // Changed reports whether the plan changes any of the paths, as [sdkv2.HasChange] does.
@@ -53,14 +52,12 @@ func IfChanged[T any](d sdkv2.Data, path string) *T {
 		view.Check(path, reflect.TypeFor[T]())
 		return nil
 	}
-	out := new(T)
-	target := reflect.ValueOf(out).Elem()
-	view.Load(input.Planned, path, target)
-	switch {
+	found, _ := input.Load[T](view, input.Planned, path)
+	switch target := reflect.ValueOf(&found).Elem(); {
 	case target.Kind() == reflect.Slice && target.IsNil():
 		target.Set(reflect.MakeSlice(target.Type(), 0, 0))
 	case target.Kind() == reflect.Map && target.IsNil():
 		target.Set(reflect.MakeMap(target.Type()))
 	}
-	return out
+	return &found
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/coerce"
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
@@ -114,8 +115,24 @@ func BenchmarkGrowth(b *testing.B) {
 		r := set(n).resource()
 		stored := r.Data(nil)
 		must(0, sdkv2.SetAll(stored, set(n).edge()))
-		d := r.Data(stored.State())
-		return func() { _, _, err := sdkv2.GetSetChange(d, "rule"); must(0, err) }
+		state := stored.State()
+		return func() { _, _, err := sdkv2.GetSetChange(r.Data(state), "rule"); must(0, err) }
+	})
+	grow(b, "Get-each-key", func(n int) func() {
+		r, tags := small.resource(), make(map[string]string)
+		for i := range n {
+			tags[fmt.Sprint("a.", i)] = "x"
+		}
+		stored := r.Data(nil)
+		stored.SetId("edge-1")
+		must(0, stored.Set("tags", tags))
+		state := stored.State()
+		return func() {
+			d := r.Data(state)
+			for key := range tags {
+				tfvalue.Get[string](d, `tags["`+key+`"]`)
+			}
+		}
 	})
 	grow(b, "Native-plan-call", func(n int) func() {
 		plan := set(n).update().plan(b, ours, set(n).nativeServer(), "")

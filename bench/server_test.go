@@ -1,15 +1,21 @@
 package bench
 
 import (
+	"context"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/coerce"
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
 	sdwan "github.com/tfvalue/tfvalue/examples/sdwan/provider"
@@ -18,6 +24,7 @@ import (
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
+	"github.com/tfvalue/tfvalue/value"
 )
 
 // An update changes one of the workload's rules. In the large set it changes the mtu
@@ -54,13 +61,58 @@ func (u update) apply(b *testing.B, name string, server tfprotov5.ProviderServer
 }
 
 func BenchmarkNullableCall(b *testing.B) {
-	const private = `{"tfvalue.v1":{"exact":["advertise","mtu","rule.log"]}}`
+	const private = "null" // only what cannot be changed in place is on record
 	for _, w := range []workload{small, {"set-100", largeSet.nesting, 100}} {
 		u, sdk := w.update(), sdkServer(w.resource())
 		server := extended(w.resource(), sdkv2.Extension{Nullable: []string{"advertise", "mtu", "rule.log"}})
 		compare(b, "plan-"+w.name, 1/1.05, u.plan(b, ours, server, private), u.plan(b, "SDK", sdk, "null"))
 		compare(b, "apply-"+w.name, 1/1.05, u.apply(b, ours, server, private), u.apply(b, "SDK", sdk, "null"))
 	}
+}
+
+// Half of the blocks leave the Nullable attribute unset, and the edit is of another
+// attribute.
+func BenchmarkPlanBesideASet(b *testing.B) {
+	for _, blocks := range []int{2000, 10_000} {
+		if blocks > 2000 && testing.Short() {
+			continue
+		}
+		body := strings.ReplaceAll(workload{nesting: schema.TypeSet, blocks: blocks}.hcl(), "log = false", "")
+		for _, customized := range []bool{false, true} {
+			if customized && blocks > 2000 {
+				continue
+			}
+			r := largeSet.resource()
+			name, target := fmt.Sprint(blocks, "-blocks"), 1.0
+			if customized {
+				r.CustomizeDiff = func(context.Context, *schema.ResourceDiff, any) error { return nil }
+				name += "-CustomizeDiff"
+			}
+			compare(b, name, target,
+				planOf(b, ours, extended(r, sdkv2.Extension{Nullable: []string{"rule.log"}}), r, body),
+				planOf(b, "SDK", sdkServer(r), r, body))
+		}
+	}
+}
+
+// planOf plans an edit of the mtu, against the state that the server would have refreshed.
+func planOf(b *testing.B, name string, server tfprotov5.ProviderServer, r *schema.Resource, body string) side {
+	request := sync.OnceValue(func() *tfprotov5.PlanResourceChangeRequest {
+		wire := func(body string) *tfprotov5.DynamicValue {
+			file, _ := hclsyntax.ParseConfig([]byte(body+`id = "edge-1"`), "", hcl.InitialPos)
+			v, _ := coerce.DecodeBody(must(sdkv2.Schema(r)), file.Body, nil)
+			return &tfprotov5.DynamicValue{MsgPack: encode(value.FromCty(v))}
+		}
+		stored := must(server.ReadResource(b.Context(), &tfprotov5.ReadResourceRequest{TypeName: typeName, CurrentState: wire(body)}))
+		edited := wire(strings.Replace(body, "mtu = 1400", "mtu = 9000", 1))
+		return &tfprotov5.PlanResourceChangeRequest{TypeName: typeName, PriorState: stored.NewState, ProposedNewState: edited, Config: edited}
+	})
+	return timedAs(name, func() *tfprotov5.PlanResourceChangeResponse {
+		return must(server.PlanResourceChange(b.Context(), request()))
+	},
+		func(resp *tfprotov5.PlanResourceChangeResponse) any {
+			return len(must(convert.To[edge](must(must(msgpack.NewCodec(largeSet.schema().ImpliedType())).Decode(resp.PlannedState.MsgPack)))).Rules)
+		})
 }
 
 // nativeServer has the rules as Native.

@@ -58,15 +58,30 @@ func (v View) HasChange(path string) (bool, error) {
 }
 
 func (c change) isChanged() (bool, error) {
+	changed, err := c.looksChanged()
+	if changed && c.Request.Phase == request.Applying && c.isToBeComputed() {
+		return false, nil
+	}
+	return changed, err
+}
+
+// canCompare reports whether Terraform's values settle it, and are quicker to compare than
+// d's. cty sorts a set before it gives out any element, so without NewServer they are not.
+func (c change) canCompare() bool {
+	f, r := c.attribute.Field, c.Request
+	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc|sdkdata.Undeclared) && (r.Resource != nil || !f.Holds(sdkdata.Set))
+}
+
+func (c change) looksChanged() (bool, error) {
 	a, r := c.attribute, c.Request
 	switch {
-	case r.Phase == request.Reading, r.Phase == request.Applying && c.isToBeComputed():
+	case r.Phase == request.Reading:
 		return false, nil
 	case a.Native != nil:
 		return c.nativeDiffers()
 	case c.isOutsideSchema(a):
 		return false, nil
-	case r.Resource != nil && r.Phase == request.Applying && !a.Field.Holds(sdkdata.StateFunc):
+	case c.canCompare():
 		return c.differs()
 	}
 	key, addressable := c.sdkKey()

@@ -17,14 +17,23 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// Load reads the value at path into target, which is zero, and returns its state.
-func (v View) Load(level Level, path string, target reflect.Value) tree.State {
-	a, pos := v.check(path, target.Type())
+// Load returns the value at path as a T, and its state.
+func Load[T any](v View, level Level, path string) (T, tree.State) {
+	a, pos := v.check(path, reflect.TypeFor[T]())
 	found, err := v.At(level, a, path, pos)
 	if err != nil {
 		v.Stop(path, err)
 	}
-	return load(found, target)
+	found = found.Flat()
+	// Two variables, since that of a collection escapes to the heap.
+	if found.Kind().IsPrimitive() {
+		var scalar T
+		state := loadScalar(found, reflect.ValueOf(&scalar).Elem())
+		return scalar, state
+	}
+	var collection T
+	state := loadCollection(found, reflect.ValueOf(&collection).Elem())
+	return collection, state
 }
 
 // Check stops the callback unless t can hold whatever may be at path.
@@ -112,10 +121,8 @@ func wrongType(t reflect.Type, s *shape.Shape, f *sdkdata.Field) error {
 	return fmt.Errorf("%w: Go's %s does not fit; %s", paths.ErrType, t, remedy)
 }
 
-func load(v tree.Value, target reflect.Value) tree.State {
-	v = v.Flat()
-	state := v.State()
-	if state != tree.Known {
+func loadScalar(v tree.Value, target reflect.Value) tree.State {
+	if state := v.State(); state != tree.Known {
 		return state
 	}
 	switch target.Kind() {
@@ -125,10 +132,6 @@ func load(v tree.Value, target reflect.Value) tree.State {
 		target.SetBool(v.Bool())
 	case reflect.Float64:
 		target.SetFloat(v.Number().Nearest())
-	case reflect.Slice:
-		return loadSlice(v, target)
-	case reflect.Map:
-		return loadMap(v, target)
 	default:
 		i, err := v.Number().Int(64)
 		if err != nil { // only a state that was edited by hand has a fraction here
@@ -139,11 +142,21 @@ func load(v tree.Value, target reflect.Value) tree.State {
 	return tree.Known
 }
 
+func loadCollection(v tree.Value, target reflect.Value) tree.State {
+	switch {
+	case v.State() != tree.Known:
+		return v.State()
+	case target.Kind() == reflect.Map:
+		return loadMap(v, target)
+	}
+	return loadSlice(v, target)
+}
+
 func loadSlice(v tree.Value, target reflect.Value) tree.State {
 	state := tree.Known
 	target.Set(reflect.MakeSlice(target.Type(), v.Len(), v.Len()))
 	for i := range v.Len() {
-		if load(v.Child(i), target.Index(i)) == tree.Unknown {
+		if loadScalar(v.Child(i), target.Index(i)) == tree.Unknown {
 			state = tree.Unknown
 		}
 	}
@@ -156,7 +169,7 @@ func loadMap(v tree.Value, target reflect.Value) tree.State {
 	key, elem := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 	for i := range v.Len() {
 		elem.SetZero()
-		if load(v.Child(i), elem) == tree.Unknown {
+		if loadScalar(v.Child(i), elem) == tree.Unknown {
 			state = tree.Unknown
 		}
 		key.SetString(v.Key(i))

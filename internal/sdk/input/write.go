@@ -134,12 +134,15 @@ func isReadyForSDK(f *sdkdata.Field, x any) bool {
 	if f == nil || f.Is(sdkdata.Nullable) {
 		return false
 	}
+	if v := reflect.ValueOf(x); v.Kind() == reflect.Pointer && v.IsNil() {
+		return false
+	}
 	switch x.(type) {
-	case string:
+	case string, *string:
 		return f.Shape.Kind == shape.String
-	case bool:
+	case bool, *bool:
 		return f.Shape.Kind == shape.Bool
-	case int:
+	case int, *int, int32, *int32:
 		return f.Is(sdkdata.Integer)
 	}
 	return false

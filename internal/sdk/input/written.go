@@ -14,7 +14,7 @@ import (
 // means. Terraform's value then no longer describes it.
 func (v View) IsWritten(a *request.Attribute) bool {
 	if writes, found := v.Request.Writes(v.Data); found {
-		return len(writes) > 0 && writes.Has(a.Field, a.CountKey)
+		return writes.Has(a.Field, a.CountKey)
 	}
 	return a.Written.Load() != nil || v.looksWritten(a)
 }
@@ -80,7 +80,7 @@ func (v View) written(a *request.Attribute, path string, pos int) (_ tree.Value,
 			return entry, nil
 		}
 	}
-	got, _, err := writes.Read(a.Field, address)
+	got, _, err := writes.Read(address)
 	if err != nil {
 		return tree.Value{}, err
 	}
@@ -114,15 +114,21 @@ func (w write) child(writes sdkdata.Writes, address []string, seg paths.Segment)
 		ok = !sdkdata.IsCountKey(seg.Text) && inner.field.Shape.Kind.IsPrimitive() && writes.HasEntry(address, seg.Text)
 	}
 	if ok && w.meant.State() == tree.Known {
-		inner.meant, _ = w.meant.At(paths.Format(paths.Key(seg.Text)))
-		if i, isIndex := seg.Index(); isIndex && w.field.Shape.Kind == shape.List {
-			inner.meant = tree.Value{}
-			if meant := w.meant.Flat(); i < meant.Len() {
-				inner.meant = meant.Child(i)
-			}
-		}
+		inner.meant = childAt(w.meant, seg)
 	}
 	return inner, ok
+}
+
+// childAt is unavailable where the known v has no such child.
+func childAt(v tree.Value, seg paths.Segment) tree.Value {
+	i, ok := seg.Index()
+	if v.Kind().IsMapping() {
+		i, ok = sdkdata.FindKey(v, seg.Text)
+	}
+	if !ok || i >= v.Len() {
+		return tree.Value{}
+	}
+	return v.Child(i)
 }
 
 // missingEntry answers for a key that a map lacks, without reading the whole map.
@@ -146,6 +152,8 @@ func (w write) value(got tree.Value) tree.Value {
 	}
 	got = sdkdata.Present(f, got)
 	switch {
+	case f.Shape.Kind.IsPrimitive() && !got.IsZero():
+		return got
 	case !sdkdata.IsBlank(got):
 		return sdkdata.Zip(f, got, w.meant, sdkdata.Alike, func(f *sdkdata.Field, got, meant tree.Value) tree.Value {
 			return write{f, meant, w.bySet}.value(got)
@@ -153,7 +161,7 @@ func (w write) value(got tree.Value) tree.Value {
 	case w.meansNull():
 		return tree.NullOf(f.Shape)
 	}
-	return tree.ZeroOf(f.Shape)
+	return got
 }
 
 func (w write) meansNull() bool {

@@ -132,7 +132,7 @@ func carryComputed(m types.Member, v, prior tree.Value) tree.Value {
 	case !m.IsBlock || !members.Any(m, members.IsComputed):
 		return v
 	case m.Nesting == types.NestingSet:
-		return carryInSet(members.Root(m.Body), v, prior)
+		return carryInSet(m, v, prior)
 	}
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
 		inner := members.Root(m.Body)
@@ -144,26 +144,19 @@ func carryComputed(m types.Member, v, prior tree.Value) tree.Value {
 	})
 }
 
-func carryInSet(block types.Member, v, prior tree.Value) tree.Value {
-	configuredKey := func(v tree.Value) string {
-		return sdkdata.LooseKey(members.Rewrite(block, v, func(m types.Member, v tree.Value) tree.Value {
-			if m.Computed {
-				return members.Empty(m)
-			}
-			return v
-		}))
-	}
+func carryInSet(set types.Member, v, prior tree.Value) tree.Value {
+	block := members.Root(set.Body)
 	pairs := sdkdata.Pair(nil, v, prior, sdkdata.Unchanged)
 	free := make(map[string][]tree.Value)
 	for _, j := range sdkdata.LeftOver(pairs, prior.Len()) {
-		key := configuredKey(prior.Child(j))
+		key := configuredKey(set, prior.Child(j))
 		free[key] = append(free[key], prior.Child(j))
 	}
 	return tree.Rebuild(v, func(i int, elem tree.Value) tree.Value {
 		if pairs[i] != sdkdata.Unpaired {
 			return elem
 		}
-		key := configuredKey(elem)
+		key := configuredKey(set, elem)
 		for k, before := range free[key] {
 			if carried := carryComputed(block, elem, before); sdkdata.LooselyEqual(carried, before) {
 				free[key] = slices.Delete(free[key], k, k+1)
@@ -172,6 +165,16 @@ func carryInSet(block types.Member, v, prior tree.Value) tree.Value {
 		}
 		return elem
 	})
+}
+
+// configuredKey is the LooseKey of one of the blocks of set, without what is Computed.
+func configuredKey(set types.Member, block tree.Value) string {
+	return sdkdata.LooseKey(members.Rewrite(members.Root(set.Body), block, func(m types.Member, v tree.Value) tree.Value {
+		if m.Computed {
+			return members.Empty(m)
+		}
+		return v
+	}))
 }
 
 // AddApplied notes the attribute in the Record of an apply that succeeded.

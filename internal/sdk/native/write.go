@@ -41,11 +41,39 @@ func storable(m types.Member, v, expected tree.Value) (tree.Value, paths.Errors)
 	case members.IsOne(m):
 		return storableBlock(m.Body, v, expected)
 	}
-	blocks, errs := storableBlocks(m, v.Flat(), expected)
-	if errs == nil && isMergedByAPI(blocks, expected) && holdsPlain(v) {
-		return expected, nil
+	return storableBlocks(m, v.Flat(), expected)
+}
+
+// storableSet resolves each block against the one that it stands for. An API that cannot
+// say unset takes two blocks that differ only on null against zero for one, and then its
+// one block stands for both.
+func storableSet(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
+	pairs := sdkdata.Pair(nil, v, expected, sdkdata.Alike)
+	var blocks []tree.Value
+	add := func(block, expected tree.Value) {
+		block, below := storableBlock(m.Body, block, expected)
+		blocks = append(blocks, block)
+		errs.Add(paths.Step{}, below)
 	}
-	return blocks, errs
+	for i, j := range pairs {
+		if j == sdkdata.Unpaired {
+			add(v.Child(i), tree.Value{})
+		} else {
+			add(v.Child(i), expected.Child(j))
+		}
+	}
+	if missing := sdkdata.LeftOver(pairs, expected.Len()); missing != nil && holdsPlain(v) {
+		written := make(map[string]tree.Value)
+		for _, block := range v.Children() {
+			written[configuredKey(m, block)] = block
+		}
+		for _, j := range missing {
+			if twin, ok := written[configuredKey(m, expected.Child(j))]; ok {
+				add(twin, expected.Child(j))
+			}
+		}
+	}
+	return tree.Compose(v.Shape(), nil, blocks), errs
 }
 
 // asExpected spares the user a diff that never settles, where an API cannot say unset,
@@ -69,8 +97,7 @@ func asExpected(declared *shape.Shape, v, expected tree.Value) tree.Value {
 	return v
 }
 
-// isMergedByAPI reports a set that lacks only elements which differ from another on null
-// against zero. An API that cannot say unset takes those for one.
+// isMergedByAPI is the rule of storableSet for a set that is an attribute.
 func isMergedByAPI(v, expected tree.Value) bool {
 	return v.Kind() == shape.Set && v.Len() < expected.Len() && sdkdata.LooselyEqual(v, expected)
 }
@@ -83,6 +110,14 @@ func storableBlocks(m types.Member, v, expected tree.Value) (_ tree.Value, errs 
 	labelled := m.Nesting == types.NestingMap
 	if !v.Kind().IsContainer() || v.Len() > 0 && v.Kind().IsMapping() != labelled {
 		return v, paths.Failf("%w: want blocks, have a %s", paths.ErrType, v.Kind())
+	}
+	if m.Nesting == types.NestingSet && expected.Len() > 0 {
+		// Blocks must have their type before they can be paired.
+		typed, errs := storableBlocks(m, v, tree.Value{})
+		if errs != nil {
+			return v, errs
+		}
+		return storableSet(m, typed, expected)
 	}
 	var labels []string
 	blocks := make([]tree.Value, v.Len())
@@ -157,11 +192,32 @@ func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, er
 	return tree.Compose(declared, nil, attrs), nil
 }
 
-func converted(declared *shape.Shape, v tree.Value) (tree.Value, paths.Errors) {
-	if v.Shape().Equal(declared) || declared.Kind == shape.Dynamic {
+// converted gives v the declared type, and keeps the marks on its plain blanks.
+func converted(declared *shape.Shape, v tree.Value) (_ tree.Value, errs paths.Errors) {
+	isCollection := declared.Elem != nil && v.Kind().IsContainer() && v.Kind().IsMapping() == declared.Kind.IsMapping()
+	isObject := declared.Kind == shape.Object && v.Kind() == shape.Object && slices.Equal(declared.Names, v.Shape().Names)
+	var out tree.Value
+	switch {
+	case v.Shape().Equal(declared) || declared.Kind == shape.Dynamic:
 		return v, nil
+	case v.State() == tree.Known && !declared.HasDynamic && (isCollection || isObject):
+		var keys []string
+		children := v.Children()
+		for i := range children {
+			var below paths.Errors
+			children[i], below = converted(declared.Child(i), children[i])
+			errs.Add(v.Step(i), below)
+			if declared.Kind == shape.Map {
+				keys = append(keys, v.Key(i))
+			}
+		}
+		if errs != nil {
+			return v, errs
+		}
+		out = tree.Compose(declared, keys, children)
+	default:
+		out, errs = bind.From(value.Value(v), declared, bind.Options{})
 	}
-	out, errs := bind.From(value.Value(v), declared, bind.Options{})
 	if v.IsPlain() {
 		out = out.Flat().AsPlain()
 	}

@@ -74,18 +74,19 @@ func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Tr
 	sameBlocks, deferred := answer.Len() == want.Len(), f.Is(deferTo)
 	if f.Is(sdkdata.Set) {
 		sameBlocks = sameBlocks && sdkdata.LooselyEqual(answer, want)
-		// What is inside the blocks gives the SDK no reason to differ where they are all empty.
-		deferred = deferred || f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
+		// The provider's functions give the SDK no reason to differ where all blocks are empty.
+		deferred = deferred || f.Elem.Holds(sdkdata.Computed) || f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
 	}
 	if sameBlocks || deferred {
 		return restoreChildren(f, answer, want, deferTo)
 	}
 	// The blocks are those of want, but each is as the SDK has it wherever it has it at all.
 	return sdkdata.Zip(f, want, answer, sdkdata.Unchanged, func(f *sdkdata.Field, want, answer tree.Value) tree.Value {
-		if answer.State() != tree.Unavailable && f.Parent.Is(sdkdata.Set) {
+		switch {
+		case !f.Parent.Is(sdkdata.Set):
+		case answer.State() != tree.Unavailable:
 			return Restore(f, answer, want, deferTo)
-		}
-		if !tree.IsWhollyKnown(want) {
+		case !tree.IsWhollyKnown(want):
 			want = leftToSDK(f, want)
 		}
 		return sdkdata.Without(sdkdata.WriteOnly, f, want)

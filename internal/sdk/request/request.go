@@ -114,15 +114,15 @@ func (r *Request) Shape(d sdkdata.Data) *shape.Shape {
 
 // Writes returns what d.Set or d.SetNew has written, and whether that can be told.
 func (r *Request) Writes(d sdkdata.Data) (sdkdata.Writes, bool) {
-	// A writer keeps one map for good, and takes a lock to hand it out.
+	// A writer takes a lock to hand out its map.
 	if writes := r.writes.Load(); writes != nil {
 		return *writes, true
 	}
 	writer, found := sdkdata.WriterOf(d)
 	if writer == nil {
-		return nil, found
+		return sdkdata.Writes{}, found
 	}
-	writes := sdkdata.Writes(writer.Map())
+	writes := sdkdata.WritesOf(writer)
 	r.writes.Store(&writes)
 	return writes, true
 }

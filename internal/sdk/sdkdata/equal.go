@@ -10,6 +10,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -27,17 +28,19 @@ func LooselyEqual(a, b tree.Value) bool { return Same(nil, a, b) }
 
 // Same is LooselyEqual for two values of f, but on Nullable paths null is not zero.
 func Same(f *Field, a, b tree.Value) bool {
-	if tree.Identical(a, b) {
-		return true
-	}
 	// Most values are equal outright, which takes no keys to see.
-	if a.Kind().IsContainer() && tree.Equal(a, b) {
+	if tree.Identical(a, b) || tree.Equal(a, b) {
 		return true
 	}
-	var bufferA, bufferB [64]byte
+	buffer := keyBuffers.Get().(*[]byte)
+	defer keyBuffers.Put(buffer)
 	rules := keyRules{exact: Nullable}
-	return bytes.Equal(rules.append(bufferA[:0], f, a), rules.append(bufferB[:0], f, b))
+	first := rules.append((*buffer)[:0], f, a)
+	*buffer = rules.append(first, f, b)
+	return bytes.Equal((*buffer)[:len(first)], (*buffer)[len(first):])
 }
+
+var keyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // LooseKey returns a text that two values share exactly if they are LooselyEqual. It
 // is the same in every process, so it also gives the elements of a set an order.
@@ -51,8 +54,10 @@ type keyRules struct {
 }
 
 func keyOf(f *Field, v tree.Value, rules keyRules) string {
-	var buffer [128]byte
-	return string(rules.append(buffer[:0], f, v))
+	buffer := keyBuffers.Get().(*[]byte)
+	defer keyBuffers.Put(buffer)
+	*buffer = rules.append((*buffer)[:0], f, v)
+	return string(*buffer)
 }
 
 const blankKey = '0'

@@ -28,36 +28,42 @@ func CountKey(f *Field, key string) string {
 // IsCountKey reports whether a map cannot hold this key, as it reads as the length.
 func IsCountKey(key string) bool { return key == "%" || key == "#" }
 
-// Writes are the flat values that d.Set or d.SetNew has written.
-type Writes map[string]string
+// Writes are the flat values that d.Set or d.SetNew has written. The zero Writes has none.
+type Writes struct {
+	values map[string]string
+	schema map[string]*schema.Schema
+}
+
+// WritesOf returns those of w, now and later: a writer keeps one map for good.
+func WritesOf(w *schema.MapFieldWriter) Writes { return Writes{w.Map(), w.Schema} }
 
 // Has reports whether the top-level attribute f, with this CountKey, was written.
 func (w Writes) Has(f *Field, countKey string) bool {
-	_, written := w[countKey]
+	_, written := w.values[countKey]
 	if !written && f.Shape.Kind == shape.Map {
-		_, written = w[f.Name] // a nil map has no count
+		_, written = w.values[f.Name] // a nil map has no count
 	}
 	return written
 }
 
 // Len returns the length of the list at an address.
 func (w Writes) Len(address []string) int {
-	n, _ := strconv.Atoi(w[strings.Join(address, ".")+".#"]) // no count is no elements
+	n, _ := strconv.Atoi(w.values[strings.Join(address, ".")+".#"]) // no count is no elements
 	return n
 }
 
 // HasEntry reports whether the map at an address has a key.
 func (w Writes) HasEntry(address []string, key string) bool {
-	_, ok := w[strings.Join(address, ".")+"."+key]
+	_, ok := w.values[strings.Join(address, ".")+"."+key]
 	return ok
 }
 
-// Read returns what was written at an address inside the top-level attribute f. Unlike
-// d.Get it takes keys with dots, and never falls back on the state for a part that a
+// Read returns what was written at an address. Unlike d.Get it
+// takes keys with dots, and never falls back on the state for a part that a
 // shorter list or a smaller map no longer has.
-func (w Writes) Read(f *Field, address []string) (got any, exists bool, err error) {
+func (w Writes) Read(address []string) (got any, exists bool, err error) {
 	defer CatchPanic(&err)
-	reader := schema.MapFieldReader{Map: schema.BasicMapReader(w), Schema: map[string]*schema.Schema{f.Name: f.Schema}}
+	reader := schema.MapFieldReader{Map: schema.BasicMapReader(w.values), Schema: w.schema}
 	result, err := reader.ReadField(address)
 	if err != nil {
 		return nil, false, ErrPanic // d.Get panics here, and the text may quote a secret
@@ -85,7 +91,7 @@ func store(f *Field, v tree.Value) (got any, err error) {
 	if writer.WriteField([]string{f.Name}, x) != nil {
 		return nil, ErrPanic
 	}
-	got, _, err = Writes(writer.Map()).Read(f, []string{f.Name})
+	got, _, err = WritesOf(&writer).Read([]string{f.Name})
 	return got, err
 }
 

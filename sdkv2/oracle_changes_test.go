@@ -102,7 +102,7 @@ func (m moment) wantedChange(p place, old, state datum) (changed, isPromised boo
 	if m.callback == inUpdate && holdsDatum(p.source, isUnknown) {
 		return false, isUnknown(p.source) // it is yet to be computed
 	}
-	if m.callback == inDelete {
+	if m.callback == inDelete && exists(state) {
 		return false, true
 	}
 	if p.field.Kind == draw.Object && !exists(old) {

@@ -152,9 +152,17 @@ func carryInSet(set types.Member, v, prior tree.Value) tree.Value {
 		key := configuredKey(set, prior.Child(j))
 		free[key] = append(free[key], prior.Child(j))
 	}
+	stored := make(map[string]tree.Value)
+	for _, before := range prior.Children() {
+		stored[sdkdata.LooseKey(before)] = before
+	}
 	return tree.Rebuild(v, func(i int, elem tree.Value) tree.Value {
-		if pairs[i] != sdkdata.Unpaired {
-			return elem
+		// Two blocks are stored as one if one sets a zero that is computed for the other.
+		if before, ok := stored[sdkdata.LooseKey(elem)]; ok {
+			if pairs[i] != sdkdata.Unpaired {
+				before = prior.Child(pairs[i])
+			}
+			return carryComputed(block, elem, before)
 		}
 		key := configuredKey(set, elem)
 		for k, before := range free[key] {

@@ -89,7 +89,9 @@ func distinct(set *Field, v tree.Value) tree.Value {
 		return v
 	}
 	seen := make(map[string]bool, v.Len())
-	elems := slices.DeleteFunc(v.Children(), func(elem tree.Value) bool {
+	elems := v.Children()
+	slices.Reverse(elems) // of those with one hash, the SDK keeps the last
+	elems = slices.DeleteFunc(elems, func(elem tree.Value) bool {
 		key := keyOf(set.Elem, elem, keyRules{exact: Nullable})
 		if sum, ok := customHash(set, elem); ok {
 			key = strconv.Itoa(sum)
@@ -101,6 +103,7 @@ func distinct(set *Field, v tree.Value) tree.Value {
 	if len(elems) == v.Len() {
 		return v
 	}
+	slices.Reverse(elems)
 	return tree.Compose(set.Shape, nil, elems)
 }
 

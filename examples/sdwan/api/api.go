@@ -15,45 +15,54 @@ import (
 
 // Settings are what an edge can inherit. Nil is not set.
 type Settings struct {
-	Advertise *bool   `json:"advertise" cty:"advertise"`
-	MTU       *int    `json:"mtu" cty:"mtu"`
-	Banner    *string `json:"banner" cty:"banner"`
+	Advertise *bool   `json:"advertise"`
+	MTU       *int    `json:"mtu"`
+	Banner    *string `json:"banner"`
 }
 
 // A Profile holds the settings of many edges.
 type Profile struct {
-	Name string `json:"name" cty:"name"`
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Tags        []string `json:"tags"`
 	Settings
+}
+
+// A ProfilePatch replaces the parts of a profile for which it is not nil.
+type ProfilePatch struct {
+	Description *string   `json:"description,omitempty"`
+	Tags        *[]string `json:"tags,omitempty"`
+	Settings    *Settings `json:"settings,omitempty"`
 }
 
 // An Edge is one router.
 type Edge struct {
-	Name    string `json:"name" cty:"name"`
-	Profile string `json:"profile" cty:"profile"`
+	Name    string `json:"name"`
+	Profile string `json:"profile"`
 	Settings
-	Routes []Route `json:"routes" cty:"route"`
+	Routes []Route `json:"routes"`
 
-	Peers    map[string]Peer `json:"peers" cty:"peers"`
-	Links    map[string]Link `json:"links" cty:"link"`
+	Peers    map[string]Peer `json:"peers"`
+	Links    map[string]Link `json:"links"`
 	Metadata any             `json:"metadata"` // any JSON
 }
 
 // A Route inherits Advertise from its edge.
 type Route struct {
-	Prefix    string `json:"prefix" cty:"prefix"`
-	Advertise *bool  `json:"advertise" cty:"advertise"`
+	Prefix    string `json:"prefix"`
+	Advertise *bool  `json:"advertise"`
 }
 
 // A Peer is a BGP neighbour.
 type Peer struct {
-	Address string `json:"address" cty:"address"`
-	ASN     uint32 `json:"asn" cty:"asn"`
+	Address string `json:"address"`
+	ASN     uint32 `json:"asn"`
 }
 
 // A Link is an uplink.
 type Link struct {
-	Mbps    int64 `json:"mbps" cty:"mbps"`
-	Metered *bool `json:"metered" cty:"metered"`
+	Mbps    int64 `json:"mbps"`
+	Metered *bool `json:"metered"`
 }
 
 // ErrNotFound reports an object that does not exist.
@@ -75,6 +84,21 @@ type objects struct {
 // PutProfile creates or replaces a profile.
 func (c *Client) PutProfile(p Profile) error {
 	return c.transact(func(o objects) error { o.Profiles[p.Name] = p; return nil })
+}
+
+// PatchProfile changes a profile.
+func (c *Client) PatchProfile(name string, patch ProfilePatch) error {
+	return c.transact(func(o objects) error {
+		p, err := find(o.Profiles, "profile", name)
+		if err != nil {
+			return err
+		}
+		p.Description = *cmp.Or(patch.Description, &p.Description)
+		p.Tags = *cmp.Or(patch.Tags, &p.Tags)
+		p.Settings = *cmp.Or(patch.Settings, &p.Settings)
+		o.Profiles[name] = p
+		return nil
+	})
 }
 
 // Profile returns a profile.

@@ -1,11 +1,8 @@
 package provider
 
 import (
-	"errors"
-
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
@@ -45,19 +42,18 @@ var edgeNative = &types.Block{
 	},
 }
 
+// edgeNames has the fields whose json tag is not the attribute's name.
+var edgeNames = convert.Names{"routes": "route", "links": "link"}
+
 func putEdge(d *schema.ResourceData, client *api.Client) error {
-	in, err := convert.To[struct {
-		api.Edge
-		Metadata cty.Value `cty:"metadata"`
-	}](sdkv2.Input(d))
+	edge, err := convert.To[api.Edge](sdkv2.Input(d), edgeNames)
 	if err != nil {
 		return err
 	}
-	in.Edge.Metadata = ctyjson.SimpleJSONValue{Value: in.Metadata}
-	if err := client.PutEdge(in.Edge); err != nil {
+	if err := client.PutEdge(edge); err != nil {
 		return err
 	}
-	d.SetId(in.Name)
+	d.SetId(edge.Name)
 	return readEdge(d, client)
 }
 
@@ -66,5 +62,5 @@ func readEdge(d *schema.ResourceData, client *api.Client) error {
 	if err != nil {
 		return forgetIfGone(d, err)
 	}
-	return errors.Join(sdkv2.SetAll(d, edge), sdkv2.Set(d, "metadata", edge.Metadata))
+	return sdkv2.SetAll(d, edge, edgeNames)
 }

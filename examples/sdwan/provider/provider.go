@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
 	"github.com/tfvalue/tfvalue/sdkv2"
-	"github.com/tfvalue/tfvalue/value"
 )
 
 // NewServer returns the provider's protocol server, which talks to client.
@@ -22,9 +22,8 @@ func NewServer(client *api.Client) (tfprotov5.ProviderServer, error) {
 			"file": {Type: schema.TypeString, Optional: true, Description: "The JSON file in which the controller keeps its objects."},
 		},
 		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
-			file, err := value.Get[string](sdkv2.Input(d), "file")
-			client.File = file.Or(client.File)
-			return client, sdkv2.Diagnostics(err)
+			client.File = tfvalue.Lookup[string](d, "file").Or(client.File)
+			return client, nil
 		},
 		ResourcesMap: map[string]*schema.Resource{"sdwan_profile": profileResource(), "sdwan_edge": edgeResource()},
 	}

@@ -75,6 +75,27 @@ func TestProfileIsTriState(t *testing.T) {
 	}
 }
 
+func TestProfileIsPatched(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		client, server := newServer()
+		r.Start(server, "", "sdwan_profile")
+		action := sdktest.Create
+		for _, step := range []struct{ body, want string }{
+			{"description = \"a\"\ntags = [\"x\"]\nmtu = 0", `"a" [x] true`},
+			{"description = \"b\"\ntags = [\"x\"]\nmtu = 0", `"b" [x] true`},
+			{"description = \"b\"", `"b" [] false`},
+			{"", `"" [] false`},
+		} {
+			r.Settle("name = \"p\"\n"+step.body, action, nil)
+			action = sdktest.Update
+			p := fixture.Must(client.Profile("p"))
+			if got := fmt.Sprintf("%q %v %t", p.Description, p.Tags, p.MTU != nil); got != step.want {
+				r.Fatalf("the API has %s, want %s", got, step.want)
+			}
+		}
+	})
+}
+
 func TestNativeLifeCycle(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		client, server := newServer()

@@ -37,7 +37,6 @@ func TestCodeIsCompiledAndLinksLead(t *testing.T) {
 	for _, file := range glob("*.go", "../../../examples/sdwan/provider/*.go") {
 		source += squeezed(read(file))
 	}
-	source = strings.NewReplacer("func updateBefore(", "func update(", "func updateAfter(", "func update(").Replace(source)
 	blocks := 0
 	for _, page := range glob("../../../*.md", "../../../docs/*.md") {
 		for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(page), -1) {

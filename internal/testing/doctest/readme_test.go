@@ -11,11 +11,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
-	"github.com/tfvalue/tfvalue/value"
 )
 
 func updateBefore(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
@@ -29,18 +29,20 @@ func updateBefore(ctx context.Context, d *schema.ResourceData, meta any) diag.Di
 }
 
 func updateAfter(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-	var edge api.Edge
-	err := sdkv2.Input(d).Read(func(r *value.Reader) {
-		edge.Name = r.String("name").OrZero()
-		edge.Advertise = r.Bool("advertise").Ptr() // nil: inherit from the profile
-	})
-	if err != nil {
-		return sdkv2.Diagnostics(err)
-	}
+	edge := api.Edge{Name: tfvalue.Get[string](d, "name"), Settings: api.Settings{Advertise: tfvalue.Lookup[bool](d, "advertise").Ptr()}}
 	if err := meta.(*api.Client).PutEdge(edge); err != nil {
 		return diag.FromErr(err)
 	}
-	return sdkv2.Diagnostics(sdkv2.Set(d, "advertise", edge.Advertise)) // nil stores null
+	return sdkv2.Diagnostics(sdkv2.Set(d, "advertise", edge.Advertise))
+}
+
+// The four functions are run by their examples.
+var _ = func(d *schema.ResourceData) []any {
+	name := tfvalue.Get[string](d, "name")                  // d.Get("name").(string)
+	advertise := tfvalue.Lookup[bool](d, "advertise").Ptr() // true, false, or nil if it is unset
+	changed := tfvalue.Changed(d, "name", "tags")           // d.HasChanges("name", "tags")
+	tags := tfvalue.IfChanged[[]string](d, "tags")          // for a patch: nil if they are unchanged
+	return []any{name, advertise, changed, tags}
 }
 
 func providerWith(fields map[string]*schema.Schema, update schema.UpdateContextFunc) *schema.Provider {
@@ -58,20 +60,41 @@ func providerWith(fields map[string]*schema.Schema, update schema.UpdateContextF
 }
 
 func Provider() *schema.Provider {
-	return providerWith(map[string]*schema.Schema{
+	p := providerWith(map[string]*schema.Schema{
 		"name": {Type: schema.TypeString, Optional: true}, "advertise": {Type: schema.TypeBool, Optional: true},
 	}, updateAfter)
+	p.ResourcesMap["sdwan_profile"] = providerWith(map[string]*schema.Schema{
+		"advertise": {Type: schema.TypeBool, Optional: true},
+		"mtu":       {Type: schema.TypeInt, Optional: true},
+		"banner":    {Type: schema.TypeString, Optional: true},
+	}, schema.NoopContext).ResourcesMap["sdwan_edge"]
+	return p
 }
 
-// The README's main can only be compiled here. The example's is run.
-var _ = func() {
-	server, err := sdkv2.NewServer(Provider(), sdkv2.Options{Resources: map[string]sdkv2.Extension{
-		"sdwan_edge": {Nullable: []string{"advertise"}},
+func NewServer() (tfprotov5.ProviderServer, error) {
+	return sdkv2.NewServer(Provider(), sdkv2.Options{Resources: map[string]sdkv2.Extension{
+		"sdwan_profile": {Nullable: []string{"advertise", "mtu", "banner"}},
 	}})
+}
+
+func main() {
+	server, err := NewServer()
 	if err != nil {
 		log.Fatal(err)
 	}
 	plugin.Serve(&plugin.ServeOpts{GRPCProviderFunc: func() tfprotov5.ProviderServer { return server }})
+}
+
+// In each resource.TestCase, set ProtoV5ProviderFactories: factories.
+var factories = map[string]func() (tfprotov5.ProviderServer, error){"sdwan": NewServer}
+
+// The README's main can only be compiled here. The example's is run.
+var _ = main
+
+func TestFactoriesBuildTheServer(t *testing.T) {
+	if _, err := factories["sdwan"](); err != nil {
+		t.Error(err)
+	}
 }
 
 func withNullable(p *schema.Provider, paths ...string) tfprotov5.ProviderServer {

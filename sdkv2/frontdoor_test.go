@@ -380,3 +380,32 @@ func TestMistakeKeepsStateAsAnyFailureDoes(t *testing.T) {
 		must(r, has(step.State, sdktest.Want{"id": "id", "s": stored}))
 	})
 }
+
+func TestFrontDoorAllocations(t *testing.T) {
+	fixture.SkipAllocs(t)
+	thing := newThing(fields{
+		"flag": optional(schema.TypeBool),
+		"rule": optional(schema.TypeList, blocksOf(fields{"port": optional(schema.TypeInt)})),
+	}, sdkv2.Extension{})
+	calls := 0
+	count := crud(func(d *schema.ResourceData) error {
+		calls++
+		d.SetId("id")
+		err := d.Set("other", "written")
+		if n := testing.AllocsPerRun(100, func() {
+			_ = tfvalue.Get[int](d, "rule.0.port")
+			_ = tfvalue.Lookup[bool](d, "flag")
+			_, _ = value.Get[int](sdkv2.Input(d), "rule.0.port")
+		}); n > 0 {
+			t.Errorf("%v allocations in call %d", n, calls)
+		}
+		return err
+	})
+	thing.CreateContext, thing.ReadContext, thing.UpdateContext = count, count, count
+	r := thing.resource()
+	must(t, r.Apply("rule { port = 1000 }").Err())
+	must(t, r.Apply("rule { port = 2000 }").Err())
+	if calls < 3 {
+		t.Errorf("only %d callbacks ran", calls)
+	}
+}

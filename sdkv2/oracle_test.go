@@ -310,8 +310,6 @@ func (m moment) mayDifferFromGet(p place) bool {
 		return true
 	case m.callback == inDelete && p.field.Holds(draw.StateFunc):
 		return true // in a replacement, d.Get has the next object's value
-	case m.callback == inDelete && p.field.Holds(draw.StateFunc):
-		return true // d.Get has what was configured at the last apply, not the state
 	case m.isPlanning() && (holdsDatum(p.config, isUnknown) || p.field.Holds(draw.DiffSuppress)):
 		return true
 	}

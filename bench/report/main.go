@@ -11,24 +11,25 @@ import (
 )
 
 func main() {
-	quick := flag.Bool("quick", false, "one short round, without the CLI")
+	quick := flag.Bool("quick", false, "short rounds, without the CLI")
 	docs := flag.String("docs", "", "the folder in which to rewrite benchmarks.md and benchmarks.svg")
 	only := flag.String("bench", ".", "the benchmarks to run, as for go test")
+	rounds := flag.Int("rounds", 6, "the number of rounds")
 	flag.Parse()
 	log.SetFlags(0)
 
-	rounds, flags := 6, []string{"-benchtime=200ms", "-bench=" + *only}
+	flags := []string{"-benchtime=200ms", "-bench=" + *only}
 	if *quick {
-		rounds, flags = 1, []string{"-benchtime=20ms", "-short", "-bench=" + *only}
+		flags = []string{"-benchtime=20ms", "-short", "-bench=" + *only}
 	}
 	var r results
 	// Whole rounds, and not -count, so that drift in the machine hits all sides alike.
-	for round := range rounds {
-		if err := r.measure(fmt.Sprintf("round %d of %d", round+1, rounds), flags); err != nil {
+	for round := range *rounds {
+		if err := r.measure(fmt.Sprintf("round %d of %d", round+1, *rounds), flags); err != nil {
 			log.Fatal(err)
 		}
 	}
-	table := r.markdown(rounds)
+	table := r.markdown(*rounds)
 	fmt.Print(table)
 	if *docs != "" {
 		if err := rewrite(*docs, table, r.chart()); err != nil {

@@ -36,7 +36,7 @@ func (r *results) markdown(rounds int) string {
 func (r *row) cells(rounds int) []string {
 	ours, peer := r.sides[0], r.peer()
 	time, fastest, ratio, target := duration(ours.seconds()), "", "", ""
-	if rounds > 1 {
+	if rounds >= 6 { // fewer give no 95% interval
 		time += " ±" + ours.summary("sec/op").PctRangeString()
 	}
 	if peer != nil {

@@ -3,13 +3,15 @@
 // Each top-level attribute has one value at each level, and every way to read a path
 // looks into that value.
 //
-//	input.go    which value a read gets
-//	resolve.go  the value of an attribute that was not written, from Terraform or from d
-//	blank.go    the one decision about null, zero and unknown
-//	set.go      sets, which d gets wrong in several ways
-//	written.go  the value of an attribute that was written
-//	change.go   HasChange and its kin
-//	write.go    Set and SetNew
+//	input.go       which value a read gets
+//	load.go        the front door, which reads a path into a Go type
+//	resolve.go     the value of an attribute that was not written, from Terraform or from d
+//	suppressed.go  the prior value, where a DiffSuppressFunc has left no diff
+//	blank.go       the one decision about null, zero and unknown
+//	set.go         sets, which d gets wrong in several ways
+//	written.go     the value of an attribute that was written
+//	change.go      HasChange and its kin
+//	write.go       Set and SetNew
 package input
 
 import (

@@ -2,7 +2,6 @@ package input
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
@@ -168,7 +167,8 @@ func (r *resolver) mustAsk(at place) bool {
 	case request.Planning:
 		// Only the SDK knows whether it will compute a blank.
 		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw)
-		return f.Is(sdkdata.Computed) && !isExact && (raw.State() == tree.Unknown || sdkdata.IsBlank(raw))
+		mayCompute := f.Is(sdkdata.Computed) && !isExact && (raw.State() == tree.Unknown || sdkdata.IsBlank(raw))
+		return mayCompute || isMergedByCustomHash(at)
 	}
 	// Not even for a StateFunc: in the Delete of a replacement, d.Get has the text that is
 	// configured for the next object.
@@ -327,70 +327,4 @@ func childKey(key string, v tree.Value, i int) string {
 		return "" // d applies no StateFunc to an entry, and computes none
 	}
 	return key + "." + v.Key(i)
-}
-
-// withoutSuppressed puts the prior value wherever a DiffSuppressFunc has left no diff.
-// d.Get has the configured value there, which no plan will show.
-func (r *resolver) withoutSuppressed(f *sdkdata.Field, key string, v, prior tree.Value) tree.Value {
-	// The server has asked the functions about what the SDK takes for no change.
-	emptied := f.Is(sdkdata.Nullable) && f.Is(sdkdata.Computed) && f.Shape.Kind == shape.String && v.State() == tree.Known && v.IsZero()
-	switch {
-	case !f.Holds(sdkdata.Suppressed) || f.Is(sdkdata.WriteOnly) || emptied || sdkdata.LooselyEqual(v, prior):
-		return v
-	case f.Is(sdkdata.Suppressed) && !r.hasDiff(r.attribute, key):
-		if prior.State() == tree.Unavailable {
-			return tree.NullOf(f.Shape)
-		}
-		return prior
-	case v.State() != tree.Known || f.Is(sdkdata.Set) || f.Shape.Kind.IsPrimitive():
-		return v
-	case f.Shape.Kind == shape.Map:
-		return r.withoutSuppressedEntries(key, v, prior)
-	}
-	priors := sdkdata.CounterpartsIn(f, v, prior, sdkdata.Unchanged)
-	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
-		if f.Elem != nil && priors.Position(i) == sdkdata.Unpaired && !f.Elem.Shape.Kind.IsMapping() {
-			return child
-		}
-		return r.withoutSuppressed(f.Child(i), childKey(key, v, i), child, presentOrNull(f.Child(i), priors.Of(i)))
-	})
-}
-
-func presentOrNull(f *sdkdata.Field, v tree.Value) tree.Value {
-	if v.State() == tree.Unavailable {
-		return sdkdata.Present(f, tree.NullOf(f.Shape))
-	}
-	return v
-}
-
-func (r *resolver) withoutSuppressedEntries(key string, v, prior tree.Value) tree.Value {
-	var keys []string
-	var elems []tree.Value
-	for _, side := range []struct {
-		entries tree.Value
-		diffed  bool
-	}{{v, true}, {prior.Flat(), false}} {
-		for i := range side.entries.Len() {
-			if r.hasDiff(r.attribute, key+"."+side.entries.Key(i)) == side.diffed {
-				keys, elems = append(keys, side.entries.Key(i)), append(elems, side.entries.Child(i))
-			}
-		}
-	}
-	return tree.Compose(v.Shape(), keys, elems)
-}
-
-// hasDiff reports whether CustomizeDiff has a diff at or below the SDK's key.
-func (v View) hasDiff(a *request.Attribute, key string) bool {
-	revision := v.revision(a)
-	diffed, ok := a.Diffed.Get(revision)
-	if !ok {
-		diffed = make(map[string]bool)
-		for _, key := range sdkdata.DiffKeys(v.Data, a.Name) {
-			for end := len(key); end > 0 && !diffed[key[:end]]; end = strings.LastIndexByte(key[:end], '.') {
-				diffed[key[:end]] = true
-			}
-		}
-		a.Diffed.Put(revision, diffed)
-	}
-	return diffed[key]
 }

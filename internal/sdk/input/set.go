@@ -110,11 +110,20 @@ func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
 func (r *resolver) followsConfig(at place) bool {
 	switch {
 	case r.mayBeUnknown():
-		return true
+		return !isMergedByCustomHash(at)
 	case r.level == Prior, at.key == "", at.field.Holds(sdkdata.Rewritten):
 		return false
 	}
 	return r.isCreating() || r.Data.HasChange(at.key)
+}
+
+// isMergedByCustomHash reports whether the provider's own hash makes one of two configured
+// elements. Only d knows what comes of that: it may mix the fields of both.
+func isMergedByCustomHash(at place) bool {
+	if !at.field.Is(sdkdata.CustomHash) || at.config.Len() < 2 || holdsUnknown(at.config) {
+		return false
+	}
+	return sdkdata.AsTaken(at.field, at.config).Len() < at.config.Len()
 }
 
 // withComputed gives a configured set the values that d has for what is left out of it.

@@ -157,12 +157,8 @@ func carryInSet(set types.Member, v, prior tree.Value) tree.Value {
 		stored[sdkdata.LooseKey(before)] = before
 	}
 	return tree.Rebuild(v, func(i int, elem tree.Value) tree.Value {
-		// Two blocks are stored as one if one sets a zero that is computed for the other.
-		if before, ok := stored[sdkdata.LooseKey(elem)]; ok {
-			if pairs[i] != sdkdata.Unpaired {
-				before = prior.Child(pairs[i])
-			}
-			return carryComputed(block, elem, before)
+		if pairs[i] != sdkdata.Unpaired {
+			return carryComputed(block, elem, prior.Child(pairs[i]))
 		}
 		key := configuredKey(set, elem)
 		for k, before := range free[key] {
@@ -170,6 +166,10 @@ func carryInSet(set types.Member, v, prior tree.Value) tree.Value {
 				free[key] = slices.Delete(free[key], k, k+1)
 				return carried
 			}
+		}
+		// Two blocks are stored as one if one sets a zero that is computed for the other.
+		if before, ok := stored[sdkdata.LooseKey(elem)]; ok {
+			return carryComputed(block, elem, before)
 		}
 		return elem
 	})

@@ -3,6 +3,7 @@
 //
 //	declare.go  which attributes can be Nullable, and which replace the resource
 //	sdk.go      what the SDK is shown, and how its answers are mended
+//	prior.go    what a plan keeps as it is stored
 //	review.go   whether a change that the SDK cannot see is planned, held back or replaces
 //	record.go   what was configured, as private data keeps it
 //	write.go    what a write means, and what an apply may claim

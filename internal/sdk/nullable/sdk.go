@@ -74,8 +74,11 @@ func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Tr
 	sameBlocks, deferred := answer.Len() == want.Len(), f.Is(deferTo)
 	if f.Is(sdkdata.Set) {
 		sameBlocks = sameBlocks && sdkdata.LooselyEqual(answer, want)
-		// The provider's functions give the SDK no reason to differ where all blocks are empty.
-		deferred = deferred || f.Elem.Holds(sdkdata.Computed) || f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
+		// What is computed explains other blocks, but not none: the SDK has then lost them.
+		// Nor do the provider's functions give it a reason to differ where all are empty.
+		mayBeComputed := f.Elem.Holds(sdkdata.Computed) && answer.Len() > 0
+		mayBeRewritten := f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
+		deferred = deferred || mayBeComputed || mayBeRewritten
 	}
 	if sameBlocks || deferred {
 		return restoreChildren(f, answer, want, deferTo)

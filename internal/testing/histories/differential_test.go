@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
+	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 )
 
@@ -25,6 +26,13 @@ func TestAnExtensionNeverMakesThingsWorse(t *testing.T) {
 			})
 		}
 	}
+}
+
+// A hash only finds candidates, so no answer may depend on it. Making them collide is
+// global, so this test is not parallel.
+func TestHistoriesHoldWhenAllHashesCollide(t *testing.T) {
+	defer tree.CollideAllHashes()()
+	draw.Check(t, draw.All(), 40, func(c draw.Case) error { return compare(t, c, clients[c.Seed%len(clients)]) })
 }
 
 // An outcome is what a step led to.

@@ -276,3 +276,28 @@ func TestPrivateDataHoldsNothingThatWasConfigured(t *testing.T) {
 		t.Errorf("nothing was recorded: %s", first)
 	}
 }
+
+// ruleSet has set blocks whose flag is ForceNew and Nullable, and whose name is neither.
+func ruleSet() *testThing {
+	flag := optional(schema.TypeBool)
+	flag.ForceNew = true
+	return newThing(fields{"rule": optional(schema.TypeSet, blocksOf(fields{"name": optional(schema.TypeString), "flag": flag}))}, nullable("rule.flag"))
+}
+
+func TestABlockIsNotJudgedByWhatWasConfiguredForOneThatDriftRemoved(t *testing.T) {
+	thing := ruleSet()
+	r := thing.resource()
+	must(t, r.Apply("rule {\nname = \"a\"\nflag = false\n}\nrule { name = \"b\" }").Err())
+	thing.drift("rule", []object{{"name": "b", "flag": false}})
+	must(t, r.Plan(`rule { name = "b" }`).Check(sdktest.None, nil))
+}
+
+func TestAnEditInASetReplacesAlthoughItsOutlineStays(t *testing.T) {
+	r := ruleSet().resource()
+	must(t, r.Apply("rule {\nname = \"a\"\nflag = false\n}\nrule { name = \"b\" }").Err())
+	step := r.Apply("rule {\nname = \"b\"\nflag = false\n}\nrule { name = \"c\" }")
+	must(t, step.Check(sdktest.Replace, nil))
+	if len(step.Diagnostics) > 0 {
+		t.Errorf("got %v", step.Diagnostics[0])
+	}
+}

@@ -6,6 +6,7 @@
 //	prior.go    what a plan keeps as it is stored
 //	review.go   whether a change that the SDK cannot see is planned, held back or replaces
 //	record.go   what was configured, as private data keeps it
+//	follow.go   how that record stays with the blocks of a set
 //	write.go    what a write means, and what an apply may claim
 package nullable
 

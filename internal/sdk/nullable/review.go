@@ -93,10 +93,12 @@ func (r *Review) reviewChildren(at spot) tree.Value {
 	if f.Shape.Kind != shape.Object && !f.Shape.HoldsObjects() {
 		return at.after
 	}
-	// Drift can shift the ranks of a stored set, so that an address is no longer the
-	// block that it was. If the set is configured as it was, nothing in it is an edit.
+	// A release without the Extension stores drift and leaves the Record behind, so that an
+	// address is no longer the block that it was. If a set has drifted, and is configured
+	// as it was, nothing in it is an edit.
 	if outline, ok := r.Applied.Configured[at.addressBefore]; ok && f.Is(sdkdata.Set) {
-		at.inUneditedSet = at.inUneditedSet || outline == r.Configured.Configured[at.addressAfter]
+		isUnedited := outline == r.Configured.Configured[at.addressAfter] && outline != Outline(f, at.before)
+		at.inUneditedSet = at.inUneditedSet || isUnedited
 	}
 	befores := sdkdata.CounterpartsIn(f, at.after, at.before, sdkdata.Unchanged)
 	ranksAfter, ranksBefore := ranks(at.after), ranks(at.before)

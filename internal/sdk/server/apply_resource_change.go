@@ -57,8 +57,8 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	for _, attribute := range r.Resource.Natives.All {
 		stored[attribute.Name] = a.native(attribute)
 	}
+	resp.Private = a.record(req.PlannedPrivate, stored).AddTo(resp.Private)
 	resp.NewState, err = forTerraform(r.Resource, resp.NewState, answer, stored)
-	resp.Private = a.record(req.PlannedPrivate).AddTo(resp.Private)
 	resp.Diagnostics = slices.Concat(resp.Diagnostics, a.warnings, invalidValue(err))
 	return resp, nil
 }
@@ -143,13 +143,16 @@ func (a *apply) native(attribute *native.Attribute) tree.Value {
 }
 
 // record returns what was configured. A failed update has applied no configuration.
-func (a *apply) record(plannedPrivate []byte) (record nullable.Record) {
+func (a *apply) record(plannedPrivate []byte, stored request.Attributes) (record nullable.Record) {
 	applied, _ := recordIn(a.Request, plannedPrivate)
 	if a.isFailedUpdate() {
+		for _, f := range a.Resource.Nullables {
+			applied.Follow(f, a.State.Attr(f.Name), stored[f.Name])
+		}
 		return applied
 	}
 	for _, f := range a.Resource.Nullables {
-		record.AddConfigured(f, a.Config.Attr(f.Name))
+		record.AddConfiguredFor(f, a.Config.Attr(f.Name), stored[f.Name])
 	}
 	for _, attribute := range a.Resource.Natives.All {
 		attribute.AddApplied(&record, a.Config.Value(), a.Plan.Value(), a.State.Value(), applied)

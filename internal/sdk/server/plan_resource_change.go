@@ -95,10 +95,14 @@ func newPlan(r *request.Request, priorPrivate []byte) *plan {
 	p := &plan{Request: r}
 	p.review.Creating = r.IsCreating()
 	p.review.Applied, _ = recordIn(r, priorPrivate)
-	for _, f := range r.Resource.Nullables {
-		p.review.Configured.AddConfigured(f, r.Config.Attr(f.Name))
-	}
 	return p
+}
+
+// reviewed returns what a review leaves of v, the value that we would plan for f.
+func (p *plan) reviewed(review *nullable.Review, f *sdkdata.Field, v, prior, answer tree.Value) tree.Value {
+	review.Configured = nullable.Record{}
+	review.Configured.AddConfiguredFor(f, p.Config.Attr(f.Name), v)
+	return review.Attribute(f, v, prior, answer)
 }
 
 // proposeNullables returns the attributes of a proposal or a data source's configuration
@@ -124,7 +128,7 @@ func (p *plan) propose(suppresses func(*sdkdata.Field, string, tree.Value, tree.
 	first := p.review
 	first.Suppresses = suppresses
 	for _, f := range p.Resource.Nullables {
-		proposed[f.Name] = first.Attribute(f, proposed[f.Name], p.State.Value().Attr(f.Name), tree.Value{})
+		proposed[f.Name] = p.reviewed(&first, f, proposed[f.Name], p.State.Value().Attr(f.Name), tree.Value{})
 	}
 	p.review.Held = first.Held
 
@@ -155,7 +159,7 @@ func (p *plan) mend(answer tree.Value, withheld request.Attributes) request.Attr
 		}
 		want, deferTo := p.customized(f)
 		v := nullable.Restore(f, answer.Attr(f.Name), want, deferTo)
-		v = p.review.Attribute(f, v, prior, answer.Attr(f.Name))
+		v = p.reviewed(&p.review, f, v, prior, answer.Attr(f.Name))
 		planned[f.Name] = nullable.AgainstPrior(f, v, prior)
 	}
 	return planned

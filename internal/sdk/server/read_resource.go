@@ -5,8 +5,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
 // ReadResource keeps each Nullable and Native attribute as it is stored, unless Read writes it.
@@ -33,9 +35,27 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	resp.NewState, err = afterRead(r, resp.NewState, r.State.Value())
 	resp.Diagnostics = append(resp.Diagnostics, invalidValue(err)...)
 
-	// An old Record is read against the state from before the refresh, so it is now or never.
-	if record, migrated := recordIn(r, req.Private); migrated {
+	if record, changed := refreshedRecord(r, req.Private, resp.NewState); changed {
 		resp.Private = record.AddTo(resp.Private)
 	}
 	return resp, nil
+}
+
+// refreshedRecord returns the Record for the state after a refresh. Both migrating it and
+// following its set blocks need the state from before, so it is now or never.
+func refreshedRecord(r *request.Request, private []byte, newState *tfprotov5.DynamicValue) (_ nullable.Record, changed bool) {
+	record, changed := recordIn(r, private)
+	if len(record.Configured) == 0 || newState == nil {
+		return record, changed
+	}
+	refreshed := r.Resource.Decode(newState)
+	if refreshed.State() != tree.Known {
+		return record, changed
+	}
+	for _, f := range r.Resource.Nullables {
+		if record.Follow(f, r.State.Attr(f.Name), refreshed.Attr(f.Name)) {
+			changed = true
+		}
+	}
+	return record, changed
 }

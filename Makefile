@@ -40,7 +40,7 @@ bench:
 	cd bench && ../scripts/with-tofu go run ./report -docs ../docs
 
 bench-quick:
-	cd bench && go run ./report -quick
+	cd bench && go run ./report -quick -rounds 1
 
 bench-once:
 	cd bench && ../scripts/with-tofu go test -bench . -benchtime 1x -timeout 30m ./...

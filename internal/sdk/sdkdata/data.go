@@ -53,9 +53,15 @@ func IsSuppressing(d Data) bool {
 	if s, found := sourcesOf(d); found {
 		return s.config != nil && s.diff == nil
 	}
-	// It has a plan and no diff, which also holds for an Update with nothing to do.
 	data, ok := d.(*schema.ResourceData)
-	return ok && !data.IsNewResource() && !data.HasChangesExcept() && !data.GetRawPlan().IsNull() && !data.GetRawState().IsNull()
+	if !ok || data.IsNewResource() {
+		return false
+	}
+	if !data.GetRawConfig().IsWhollyKnown() {
+		return true // no other ResourceData is handed out before the configuration is known
+	}
+	// It has a plan and no diff, which also holds for an Update with nothing to do.
+	return !data.HasChangesExcept() && !data.GetRawPlan().IsNull() && !data.GetRawState().IsNull()
 }
 
 // DiffKeys returns the keys at or below prefix for which CustomizeDiff has a diff.

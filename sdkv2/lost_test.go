@@ -24,6 +24,14 @@ func TestAnEmptyBlockWithAComputedFieldReachesTheAPI(t *testing.T) {
 	must(t, r.Plan(config).Check(sdktest.None, nil))
 }
 
+func TestAnEmptyBlockInAComputedSetReachesTheAPI(t *testing.T) {
+	rules := optional(schema.TypeSet, blocksOf(fields{"flag": optional(schema.TypeList, of(schema.TypeBool))}))
+	rules.Computed, rules.ConfigMode = true, schema.SchemaConfigModeAttr
+	thing := newThing(fields{"group": optional(schema.TypeList, blocksOf(fields{"rules": rules}))}, nullable("group.rules.flag"))
+	must(t, thing.resource().Apply(`group { rules = [{ flag = null }] }`).Err())
+	thing.holds(t, sdktest.Want{"group.0.rules.#": 1})
+}
+
 func TestInputKeepsTheBlockThatACustomHashKeeps(t *testing.T) {
 	rules := optional(schema.TypeSet, blocksOf(fields{"name": {Type: schema.TypeString, Required: true}}))
 	rules.Set = func(any) int { return 1 }

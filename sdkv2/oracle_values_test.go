@@ -95,6 +95,9 @@ func datumOfGo(f draw.Field, x any) datum {
 	case *schema.Set:
 		return mapChildren(f, x.List(), datumOfGo)
 	case int:
+		if f.Kind == draw.Float {
+			return float64(x) // while planning, d.Get may have an int for a whole number in a map
+		}
 		return int64(x)
 	case string:
 		if strings.EqualFold(x, unknownPlaceholder) {

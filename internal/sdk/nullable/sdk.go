@@ -60,11 +60,13 @@ func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) t
 	return want
 }
 
-// restoreUnknown undoes the SDK's taking a configured "" or [] for a value to compute.
-// It also plans a whole collection as unknown if one element is, and that can stay.
+// restoreUnknown undoes the SDK's taking a configured "", [] or empty block for a value
+// to compute. It also plans a whole collection as unknown if one element is, and that
+// can stay.
 func restoreUnknown(f *sdkdata.Field, answer, want tree.Value) tree.Value {
 	rewritten := f.Holds(sdkdata.StateFunc) && !sdkdata.IsBlank(want)
-	if f.Is(sdkdata.Nullable) && tree.IsWhollyKnown(want) && !rewritten {
+	isConfigured := f.Is(sdkdata.Nullable) || f.Is(sdkdata.Set) && want.Len() > 0
+	if isConfigured && tree.IsWhollyKnown(want) && !rewritten {
 		return want
 	}
 	return answer

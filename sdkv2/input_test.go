@@ -330,3 +330,14 @@ func TestDeleteOfAReplacementReadsTheObjectThatItDeletes(t *testing.T) {
 		r.Apply(`name = "NEW"`, sdktest.Replace, nil)
 	})
 }
+
+// After an import, ignore_changes keeps a null in the plan where d has the default.
+func TestInputHasTheDefaultWhereThePlanIsNull(t *testing.T) {
+	flag := optional(schema.TypeBool)
+	flag.Default = true
+	thing := newThing(fields{"flag": flag}, sdkv2.Extension{})
+	r := thing.resource()
+	must(t, r.Import("id").Err())
+	must(t, r.Apply("other = \"x\"\nlifecycle { ignore_changes = [flag] }").Err())
+	thing.holds(t, sdktest.Want{"flag": true})
+}

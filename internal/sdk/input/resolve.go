@@ -163,7 +163,9 @@ func (r *resolver) mustAsk(at place) bool {
 		toCompute := raw.State() == tree.Unknown || leftOut && !tree.IsWhollyKnown(raw)
 		// It also has the text from before a StateFunc, but may not know of a Nullable "".
 		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw) && sdkdata.IsBlank(at.config)
-		return toCompute || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive() && !isExact
+		// And it may have a default that ignore_changes has kept out of the plan.
+		mayDefault := f.Is(sdkdata.Defaulted) && raw.State() == tree.Null
+		return toCompute || mayDefault || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive() && !isExact
 	case request.Planning:
 		// Only the SDK knows whether it will compute a blank.
 		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw)

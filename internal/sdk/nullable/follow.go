@@ -9,15 +9,6 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// AddConfiguredFor is AddConfigured with the addresses that the blocks have in v, which
-// is what was planned or stored for config.
-func (r *Record) AddConfiguredFor(f *sdkdata.Field, config, v tree.Value) {
-	if f.Holds(sdkdata.ForcesReplace) {
-		r.AddConfigured(f, config)
-		r.Follow(f, sdkdata.AsTaken(f, config), v)
-	}
-}
-
 // Follow keeps the Record of the top-level attribute f with its set blocks when their
 // ranks change, as they do if drift removes one or a field is computed. Otherwise one
 // block would be judged by what was configured for another. A block that is gone is

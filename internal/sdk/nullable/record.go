@@ -90,10 +90,13 @@ func childAddress(address string, child *sdkdata.Field, rank int) string {
 	return address + "." + child.Name
 }
 
-// AddConfigured notes the configuration of the top-level attribute f.
-func (r *Record) AddConfigured(f *sdkdata.Field, config tree.Value) {
+// AddConfigured notes the configuration of the top-level attribute f, at the addresses
+// that its blocks have in v, which is what was planned or stored for it.
+func (r *Record) AddConfigured(f *sdkdata.Field, config, v tree.Value) {
 	if f.Holds(sdkdata.ForcesReplace) {
-		r.add(f, f.Name, sdkdata.AsTaken(f, config), func(*sdkdata.Field) bool { return true })
+		taken := sdkdata.AsTaken(f, config)
+		r.add(f, f.Name, taken, func(*sdkdata.Field) bool { return true })
+		r.Follow(f, taken, v)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // recordOf returns the Record of a configuration, which is the zero Record for no text.
 func recordOf(f *sdkdata.Field, config string) (r Record) {
 	if config != "" {
-		r.AddConfigured(f, parse(f, config))
+		r.AddConfigured(f, parse(f, config), parse(f, config))
 	}
 	return r
 }

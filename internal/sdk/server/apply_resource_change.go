@@ -152,7 +152,7 @@ func (a *apply) record(plannedPrivate []byte, stored request.Attributes) (record
 		return applied
 	}
 	for _, f := range a.Resource.Nullables {
-		record.AddConfiguredFor(f, a.Config.Attr(f.Name), stored[f.Name])
+		record.AddConfigured(f, a.Config.Attr(f.Name), stored[f.Name])
 	}
 	for _, attribute := range a.Resource.Natives.All {
 		attribute.AddApplied(&record, a.Config.Value(), a.Plan.Value(), a.State.Value(), applied)

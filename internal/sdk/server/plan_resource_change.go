@@ -101,7 +101,7 @@ func newPlan(r *request.Request, priorPrivate []byte) *plan {
 // reviewed returns what a review leaves of v, the value that we would plan for f.
 func (p *plan) reviewed(review *nullable.Review, f *sdkdata.Field, v, prior, answer tree.Value) tree.Value {
 	review.Configured = nullable.Record{}
-	review.Configured.AddConfiguredFor(f, p.Config.Attr(f.Name), v)
+	review.Configured.AddConfigured(f, p.Config.Attr(f.Name), v)
 	return review.Attribute(f, v, prior, answer)
 }
 

@@ -269,3 +269,17 @@ func TestNewTimeoutsComeWithAChangeThatIsOursAlone(t *testing.T) {
 		r.Settle("any = 1\ntimeouts { update = \"3h0m0s\" }", sdktest.Update, sdktest.Want{"timeouts.update": "3h0m0s"})
 	})
 }
+
+func TestAPlainZeroInATupleKeepsItsNull(t *testing.T) {
+	pair := &types.Attribute{Type: cty.Tuple([]cty.Type{cty.List(cty.String)}), Optional: true}
+	anything := &types.Attribute{Type: cty.DynamicPseudoType, Optional: true}
+	thing := newThing(fields{}, sdkv2.Extension{Native: &types.Block{BlockTypes: map[string]*types.NestedBlock{
+		"rule": {Nesting: types.NestingList, Block: types.Block{Attributes: map[string]*types.Attribute{"pair": pair, "extra": anything}}},
+	}}})
+	thing.ReadContext = crud(func(d *schema.ResourceData) error {
+		return sdkv2.Set(d, "rule", []any{object{"pair": []any{[]any{}}}})
+	})
+	r, config := thing.resource(), `rule { pair = [null] }`
+	must(t, r.Apply(config).Err())
+	must(t, r.Plan(config).Check(sdktest.None, nil))
+}

@@ -19,6 +19,7 @@ import (
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
@@ -138,8 +139,10 @@ func (tr *trial) writeOne(m moment, d *schema.ResourceData, f draw.Field, v cty.
 	var err error
 	if w.exact {
 		err = sdkv2.Set(d, f.Name, value.FromCty(v))
-	} else {
-		err = d.Set(f.Name, goOfDatum(f, withZeros(f, w.datum)))
+	}
+	// Where Set reports a panic of the SDK's, d.Set must panic too, which skips the case.
+	if !w.exact || errors.Is(err, sdkdata.ErrPanic) {
+		err = errors.Join(err, d.Set(f.Name, goOfDatum(f, withZeros(f, w.datum))))
 	}
 	if m.written[f.Name] = w; err != nil && w.exact {
 		tr.fail(m, draw.Violation{Rule: ruleError, Detail: "Set: " + err.Error()})

@@ -10,7 +10,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
-	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 )
 
@@ -80,6 +79,7 @@ type place struct {
 	input  datum
 	get    datum // d.Get
 	config datum
+	state  datum
 	source datum // Terraform's own value: the plan, the state, or what was written
 }
 
@@ -92,6 +92,7 @@ func (p place) breaks(rule string) error { return draw.Violation{Rule: rule, Det
 func descend[Step int | string](p place, f draw.Field, step Step) place {
 	p.path, p.field = fmt.Sprint(p.path, ".", step), f
 	p.input, p.get, p.config, p.source = child(p.input, step), child(p.get, step), child(p.config, step), child(p.source, step)
+	p.state = child(p.state, step)
 	return p
 }
 
@@ -161,6 +162,7 @@ func (m moment) ownValue() cty.Value {
 
 func (m moment) placeOf(f draw.Field, input cty.Value) place {
 	p := place{path: f.Name, field: f, top: f, input: datumOfCty(f, input), config: attributeOf(f, m.config), source: attributeOf(f, m.ownValue())}
+	p.state = attributeOf(f, m.state)
 	p.get = sdkGet(f, func() any { return m.d.Get(f.Name) })
 	if w, ok := m.written[f.Name]; ok {
 		p.source = w.datum
@@ -182,26 +184,15 @@ func (m moment) checkInput(read func(sdkv2.Data, draw.Field) (cty.Value, error))
 			err = m.checkNative(f, input)
 		} else {
 			p := m.placeOf(f, input)
-			if !m.isCrossplanesPlan(p) {
-				err = m.checkValue(p)
+			if err = cmp.Or(m.checkValue(p), m.checkPresence(p)); err != nil {
+				err = fmt.Errorf("%w\nin %s", err, p)
 			}
-			err = cmp.Or(err, m.checkPresence(p))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// isCrossplanesPlan is for a create, the one call in which Crossplane's raw plan is
-// whole. Input may read it there, and then has blocks that d.Get loses.
-func (m moment) isCrossplanesPlan(p place) bool {
-	if m.callback != inCreate || m.plan != cty.NilVal || m.wrote(p.top) || m.d.GetRawPlan().IsNull() || p.field.Body == nil {
-		return false
-	}
-	planned := attributeOf(p.field, fixture.Must(sdkv2.FromCty(m.d.GetRawPlan()).Cty()))
-	return !isUnknown(planned) && loosely.alike(p.field, p.input, patternOfPlan(p.field, planned))
 }
 
 func readInput(d sdkv2.Data, f draw.Field) (cty.Value, error) {
@@ -281,7 +272,7 @@ func (m moment) checkValue(p place) error {
 		return nil
 	case isGet, m.mayDifferFromGet(p) && (isSource || isConfigured):
 		return nil
-	case m.mayKeepPriorValue(p):
+	case m.mayKeepPriorValue(p), m.keepsBlockOverDefault(p), isGetWithoutGhosts(p):
 		return nil
 	}
 	return p.breaks(ruleGet)
@@ -300,6 +291,22 @@ func (m moment) mayKeepPriorValue(p place) bool {
 		return false
 	}
 	return loosely.alike(p.field, p.input, patternOfConfig(p.field, p.get))
+}
+
+// keepsBlockOverDefault is for a field of a Computed block that is left out. The plan keeps
+// the stored block, and d.Get has the field's default.
+func (m moment) keepsBlockOverDefault(p place) bool {
+	return m.isPlanning() && !exists(p.config) && p.field.Has(draw.Default|draw.ZeroDefault) && exists(p.state) && loosely.alike(p.field, p.input, p.state)
+}
+
+// isGetWithoutGhosts reports whether Input has as many elements as are configured, and d.Get
+// has those and more.
+func isGetWithoutGhosts(p place) bool {
+	elem, got := elementsOf(p.input), elementsOf(p.get)
+	if p.field.Kind != draw.Set || len(elem) != len(elementsOf(p.config)) || len(got) <= len(elem) {
+		return false
+	}
+	return loosely.areAmong(elementOf(p.field), elem, got)
 }
 
 // mayDifferFromGet reports whether d.Get has one of its faults here, or cannot say
@@ -425,6 +432,8 @@ func (m moment) modelOfBlank(p place) datum {
 		return m.modelOfNullable(p)
 	case p.field.Body != nil:
 		return open // null and no blocks are the same
+	case p.field.Kind == draw.Map && hasNullEntry(p.field)(p.config):
+		return open // it is configured, but the SDK takes a null entry for none
 	case m.wrote(p.top):
 		if p.path == p.top.Name && p.field.Kind.IsScalar() && isZero(p.source) && m.canTellAWrittenZero() {
 			return p.source
@@ -498,7 +507,7 @@ func (m moment) checkSetBlocks(p place) error {
 		var errs []error
 		for _, config := range origins(p.config, patternOfConfig) {
 			for _, source := range origins(p.source, patternOfPlan) {
-				errs = append(errs, m.checkPresence(place{p.path + ".*", elem, p.top, true, block, noDatum{}, config, source}))
+				errs = append(errs, m.checkPresence(place{p.path + ".*", elem, p.top, true, block, noDatum{}, config, noDatum{}, source}))
 			}
 		}
 		if !slices.Contains(errs, nil) {

@@ -24,6 +24,7 @@ type (
 	// These are only in patterns.
 	anyDatum struct{}
 	anyCase  string
+	someOf   []any // the elements of a set, of which its custom hash merges some
 )
 
 // elementOf describes the elements of a collection.
@@ -209,7 +210,11 @@ func patternOfConfig(f draw.Field, x datum) datum {
 	case isText && f.Has(draw.StateFunc|draw.DiffSuppress):
 		return anyCase(text)
 	}
-	return mapChildren(f, x, patternOfConfig)
+	pattern := mapChildren(f, x, patternOfConfig)
+	if f.Has(draw.CustomHash) && !holdsDatum(x, isUnknown) && f.Merges(elementsOf(goOfDatum(f, withZeros(f, x)))) {
+		return someOf(elementsOf(pattern))
+	}
+	return pattern
 }
 
 // A likeness says what counts in comparing two values.
@@ -240,6 +245,9 @@ func (l likeness) alike(f draw.Field, x, pattern datum) bool {
 	case draw.List:
 		return slices.EqualFunc(elementsOf(x), elementsOf(pattern), func(a, b datum) bool { return l.alike(elementOf(f), a, b) })
 	case draw.Set:
+		if patterns, ok := pattern.(someOf); ok {
+			return len(elementsOf(x)) > 0 && l.areAmong(elementOf(f), elementsOf(x), patterns)
+		}
 		return l.alikeSets(elementOf(f), elementsOf(x), elementsOf(pattern))
 	case draw.Map:
 		return l.alikeMaps(elementOf(f), x, pattern)
@@ -252,18 +260,22 @@ func (l likeness) alike(f draw.Field, x, pattern datum) bool {
 	return x == pattern || isBlank(x) && isBlank(pattern)
 }
 
-func (l likeness) alikeSets(elem draw.Field, xs, patterns []any) bool {
+func (l likeness) areAmong(elem draw.Field, xs, patterns []any) bool {
 	for _, x := range xs {
 		if !slices.ContainsFunc(patterns, func(pattern datum) bool { return l.alike(elem, x, pattern) }) {
 			return false
 		}
 	}
+	return true
+}
+
+func (l likeness) alikeSets(elem draw.Field, xs, patterns []any) bool {
 	for _, pattern := range patterns {
 		if !slices.ContainsFunc(xs, func(x datum) bool { return l.alike(elem, x, pattern) }) {
 			return false
 		}
 	}
-	return true
+	return l.areAmong(elem, xs, patterns)
 }
 
 // alikeMaps lets a null entry be left out, as the SDK leaves it out.

@@ -78,8 +78,8 @@ func (r *resolver) raw() tree.Value {
 		return proposed
 	}
 	proposal := req.Plan.Attr(f.Name)
-	if proposal.State() == tree.Unavailable {
-		return proposal
+	if proposal.State() == tree.Unavailable || r.phase() == request.Untrusted {
+		return tree.Value{}
 	}
 	return sdkdata.WithComputed(f, sdkdata.AsTaken(f, proposal), req.Prior(f.Name))
 }
@@ -128,7 +128,7 @@ func (r *resolver) knownUnlessPlanning(v tree.Value) tree.Value {
 func (r *resolver) fromRaw(at place) tree.Value {
 	f := at.field
 	if r.isSetAsConfigured(at) {
-		at.raw = tree.Rebuild(at.config.Flat(), func(_ int, elem tree.Value) tree.Value { return sdkdata.AsTaken(f.Elem, elem) })
+		at.raw = eachAsTaken(f, at.config)
 		at.config = at.raw
 	}
 	at.raw = at.raw.Flat()
@@ -256,7 +256,7 @@ func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Va
 	}
 	config := at.config
 	if f.Is(sdkdata.Set) && config.State() == tree.Known {
-		config = sdkdata.AsTaken(f, config)
+		config = eachAsTaken(f, config)
 	}
 	raws := sdkdata.CounterpartsIn(f, v, at.raw, sdkdata.Planned)
 	configs := sdkdata.CounterpartsIn(f, v, config, sdkdata.Planned)

@@ -26,12 +26,22 @@ func (r *resolver) isSetAsConfigured(at place) bool {
 	return planned.State == tree.Known && configured == planned && !tree.Identical(at.raw, at.config)
 }
 
+// eachAsTaken is AsTaken for each element of a configured set, and merges none: the SDK
+// may have kept any of those that it takes for one.
+func eachAsTaken(set *sdkdata.Field, config tree.Value) tree.Value {
+	return tree.Rebuild(config.Flat(), func(_ int, elem tree.Value) tree.Value { return sdkdata.AsTaken(set.Elem, elem) })
+}
+
 // plannedSet returns a set of the plan, which lacks two things that the configuration
-// has: elements with the checksum of another, and text from before its StateFunc.
+// has: elements with the checksum of another, and text from before its StateFunc. It may
+// also have a block twice, once with null and once with zero.
 func (r *resolver) plannedSet(at place) tree.Value {
 	f := at.field
-	if at.config.State() == tree.Known && at.config.Len() > at.raw.Len() {
+	switch configured := at.config.Len(); {
+	case configured > at.raw.Len():
 		at.raw = sdkdata.WithCollided(f, at.raw, sdkdata.AsTaken(f, at.config))
+	case configured < at.raw.Len():
+		at.raw = sdkdata.Distinct(f, tree.WithoutUnknowns(at.raw))
 	}
 	if at.key != "" && f.Holds(sdkdata.StateFunc) {
 		at.raw = r.withOriginals(at)

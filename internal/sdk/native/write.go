@@ -196,11 +196,12 @@ func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, er
 func converted(declared *shape.Shape, v tree.Value) (_ tree.Value, errs paths.Errors) {
 	isCollection := declared.Elem != nil && v.Kind().IsContainer() && v.Kind().IsMapping() == declared.Kind.IsMapping()
 	isObject := declared.Kind == shape.Object && v.Kind() == shape.Object && slices.Equal(declared.Names, v.Shape().Names)
+	isTuple := declared.Kind == shape.Tuple && v.Kind().IsSequence() && v.Len() == len(declared.Fields)
 	var out tree.Value
 	switch {
 	case v.Shape().Equal(declared) || declared.Kind == shape.Dynamic:
 		return v, nil
-	case v.State() == tree.Known && !declared.HasDynamic && (isCollection || isObject):
+	case v.State() == tree.Known && !declared.HasDynamic && (isCollection || isObject || isTuple):
 		var keys []string
 		children := v.Children()
 		for i := range children {

@@ -39,8 +39,13 @@ func isInSet(f *sdkdata.Field) bool {
 // want. There its answer stands, and only takes null against zero from want.
 func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
 	switch {
-	case !f.Holds(sdkdata.Nullable), want.State() == tree.Unavailable, want.State() == tree.Unknown:
+	case !f.Holds(sdkdata.Nullable), want.State() == tree.Unavailable:
 		return answer
+	case want.State() == tree.Unknown:
+		if f.Holds(deferTo&sdkdata.Suppressed) || f.Is(sdkdata.Computed) {
+			return answer
+		}
+		return want // the SDK can lose an unknown inside an attribute
 	case answer.State() == tree.Unknown:
 		return restoreUnknown(f, answer, want)
 	case tree.Equal(answer, want):
@@ -77,8 +82,9 @@ func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Tr
 	if f.Is(sdkdata.Set) {
 		sameBlocks = sameBlocks && sdkdata.LooselyEqual(answer, want)
 		// What is computed explains other blocks, but not none: the SDK has then lost them.
-		// Nor do the provider's functions give it a reason to differ where all are empty.
-		mayBeComputed := f.Elem.Holds(sdkdata.Computed) && answer.Len() > 0
+		// Nor does it explain what the SDK makes of any write, and the provider's functions
+		// give it no reason to differ where all blocks are empty.
+		mayBeComputed := !sameBlocks && f.Elem.Holds(sdkdata.Computed) && answer.Len() > 0 && !sdkdata.LooselyEqual(answer, sdkdata.AsStored(f, want))
 		mayBeRewritten := f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
 		deferred = deferred || mayBeComputed || mayBeRewritten
 	}
@@ -86,20 +92,23 @@ func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Tr
 		return restoreChildren(f, answer, want, deferTo)
 	}
 	// The blocks are those of want, but each is as the SDK has it wherever it has it at all.
+	isFinal := tree.IsWhollyKnown(want)
 	return sdkdata.Zip(f, want, answer, sdkdata.Unchanged, func(f *sdkdata.Field, want, answer tree.Value) tree.Value {
 		switch {
 		case !f.Parent.Is(sdkdata.Set):
 		case answer.State() != tree.Unavailable:
 			return Restore(f, answer, want, deferTo)
-		case !tree.IsWhollyKnown(want):
+		case !isFinal:
 			want = leftToSDK(f, want)
+		case sdkdata.Weight(want) == 0:
+			want = asTheSDKPlans(f, want)
 		}
 		return sdkdata.Without(sdkdata.WriteOnly, f, want)
 	})
 }
 
 // leftToSDK makes unknown the parts of a block on which the SDK has the last word. Once
-// the block is known the SDK may plan it after all, with zeros where it has null.
+// its set is known the SDK may plan it after all, with zeros where it has null.
 func leftToSDK(f *sdkdata.Field, v tree.Value) tree.Value {
 	isSettled := tree.IsWhollyKnown(v) && (f.Is(sdkdata.Nullable) || !sdkdata.HoldsBlank(v))
 	switch {
@@ -109,6 +118,22 @@ func leftToSDK(f *sdkdata.Field, v tree.Value) tree.Value {
 		return tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return leftToSDK(f.Child(i), child) })
 	}
 	return tree.UnknownOf(f.Shape)
+}
+
+// asTheSDKPlans gives an empty block, which the SDK has lost, the nulls and zeros that it
+// plans in the blocks that it keeps. It may have kept this one while part of it was
+// unknown, and Terraform wants the two plans to agree.
+func asTheSDKPlans(f *sdkdata.Field, v tree.Value) tree.Value {
+	kind := f.Shape.Kind
+	switch {
+	case f.Is(sdkdata.Nullable):
+		return v
+	case v.State() == tree.Null && f.Name != "" && (kind == shape.String || kind.IsSequence()):
+		return tree.ZeroOf(f.Shape)
+	case kind == shape.Map && sdkdata.IsBlank(v):
+		return tree.NullOf(f.Shape)
+	}
+	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return asTheSDKPlans(f.Child(i), child) })
 }
 
 func restoreChildren(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {

@@ -29,7 +29,8 @@ func TestRestore(t *testing.T) {
 		{"null", "flag", `false`, `null`, `null`},
 		{"zero", "flag", `null`, `false`, `false`},
 		{"nothing wanted", "flag", `false`, ``, `false`},
-		{"an unknown wanted", "flag", `true`, `"?"`, `true`},
+		{"an unknown that the SDK lost", "flag", `true`, `"?"`, `"?"`},
+		{"the SDK says whether it computes", "computed", `"old"`, `"?"`, `"old"`},
 		{"an empty string is not to be computed", "computed", `"?"`, `""`, `""`},
 		{"nor is an empty list", "zones", `"?"`, `[]`, `[]`},
 		{"a list with an unknown stays unknown", "zones", `"?"`, `["a","?"]`, `"?"`},
@@ -42,7 +43,8 @@ func TestRestore(t *testing.T) {
 		{"set blocks are matched by content", "set",
 			`[{"name":"a","flag":false,"port":0},{"name":"b","flag":false,"port":0}]`, `[{"name":"b","flag":false},{"name":"a"}]`,
 			`[{"name":"a","port":0},{"name":"b","flag":false,"port":0}]`},
-		{"a set block that the SDK lost", "set", `[]`, `[{"flag":false}]`, `[{"flag":false}]`},
+		{"a set block that the SDK lost", "set", `[]`, `[{"name":"a","flag":false}]`, `[{"name":"a","flag":false}]`},
+		{"an empty one is as the SDK would have it", "set", `[]`, `[{"flag":false}]`, `[{"name":"","flag":false}]`},
 		{"a set block that the SDK made up", "set", `[{"name":"a"},{"flag":false}]`, `[{"name":"a"}]`, `[{"name":"a"}]`},
 	})
 }

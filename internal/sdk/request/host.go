@@ -33,6 +33,10 @@ func fromData(d sdkdata.Data) *Request {
 		r.Phase = Planning
 	case suppressing:
 		r.Phase = Suppressing
+	case trusted && raw.State.IsNull() && hasID(raw.Config):
+		// A create under Crossplane, the one host that configures the id. Its plan has
+		// every attribute, but lacks some map entries that d has, such as blank ones.
+		r.Phase = Untrusted
 	case trusted && !raw.Plan.IsNull():
 		r.Phase = Applying
 	case trusted:
@@ -55,4 +59,9 @@ func isFromSDKServer(d sdkdata.Data, raw sdkdata.Raw, planning bool) bool {
 	}
 	id, err := sdkdata.Cty.Scalar(raw.Plan, "id")
 	return err == nil && id.State == tree.Unknown && (sdkdata.IsNew(d) || d.Id() == "")
+}
+
+func hasID(object sdkcty.Value) bool {
+	id, err := sdkdata.Cty.Scalar(object, "id")
+	return err == nil && id.State == tree.Known
 }

@@ -38,7 +38,7 @@ func AsTaken(f *Field, v tree.Value) tree.Value {
 	case shape.Map:
 		return WithoutNullEntries(v.Flat())
 	case shape.Set:
-		return distinct(f, v.Flat())
+		return Distinct(f, v.Flat())
 	}
 	return v
 }
@@ -83,8 +83,9 @@ func WithoutNullEntries(v tree.Value) tree.Value {
 	return tree.Compose(v.Shape(), keys, slices.DeleteFunc(children, isNull))
 }
 
-// distinct keeps all elements that hold an unknown, since they may yet differ.
-func distinct(set *Field, v tree.Value) tree.Value {
+// Distinct returns the flat set v with one of those elements that the SDK takes for one.
+// It keeps all that hold an unknown, since they may yet differ.
+func Distinct(set *Field, v tree.Value) tree.Value {
 	if v.Len() < 2 || set.Elem.Shape.Kind.IsPrimitive() && !set.Is(CustomHash) {
 		return v
 	}

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"runtime"
 	"runtime/debug"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -17,6 +19,7 @@ import (
 
 var (
 	seedFlag     = flag.Int("seed", -1, "run only this seed of each random test")
+	fromFlag     = flag.Int("from", 0, "the first seed of each random test")
 	seedsFlag    = flag.Int("seeds", 0, "how many seeds each random test runs, in place of its own number")
 	failuresFlag = flag.Int("failures", 3, "how many failures each random test shrinks and prints before it stops")
 	shrinkFlag   = flag.Bool("shrink", true, "shrink a random case that fails")
@@ -36,11 +39,11 @@ func (v Violation) Error() string { return v.Rule + ": " + v.Detail }
 // of those that fail. The property is run again and again while a case shrinks, so
 // it must report only by its result.
 //
-// A panic is a failure, unless the SDK panics on the case with none of our code.
-// Then the seed is skipped, and more than a few skips fail the test.
+// A panic is a failure, unless the SDK panics on the case with none of our code,
+// or in a call that the test itself makes. Then the seed is skipped, and more than a few skips fail the test.
 func Check(t testing.TB, features Features, seeds int, property func(Case) error) {
 	t.Helper()
-	first := 0
+	first := *fromFlag
 	if *seedsFlag > 0 {
 		seeds = *seedsFlag
 	}
@@ -96,12 +99,33 @@ func try(c Case, property func(Case) error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = Violation{"panic", fmt.Sprintf("%v\n%s", p, debug.Stack())}
-			if plainSDKPanics(c) {
+			if isInACallOfTheTest() || plainSDKPanics(c) {
 				err = ErrSkip
 			}
 		}
 	}()
 	return property(c)
+}
+
+// isInACallOfTheTest reports whether the panic under way is the SDK's, in a call that
+// test code has made to it. It is for a deferred function.
+func isInACallOfTheTest() (verdict bool) {
+	callers := make([]uintptr, 256)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	var isAtPanic, inSDK bool
+	for more := true; more; {
+		var frame runtime.Frame
+		switch frame, more = frames.Next(); {
+		case frame.Function == "runtime.gopanic": // if it was raised anew, the last is its origin
+			isAtPanic, inSDK = true, false
+		case strings.HasPrefix(frame.Function, "github.com/hashicorp/"):
+			inSDK = true
+		case isAtPanic && !strings.HasPrefix(frame.Function, "runtime."):
+			isTest := strings.HasSuffix(frame.File, "_test.go") || strings.Contains(frame.Function, "/internal/testing/")
+			isAtPanic, verdict = false, inSDK && isTest
+		}
+	}
+	return verdict
 }
 
 // plainSDKPanics applies each configuration with callbacks that only echo.

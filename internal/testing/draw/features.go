@@ -12,7 +12,7 @@
 //		}
 //	})
 //
-// The flag -seeds says how many cases to draw, and -seed reruns one.
+// The flag -seeds says how many cases to draw, -from where to start, and -seed reruns one.
 package draw
 
 // Features says what a Case may have. With the zero Features it has Optional

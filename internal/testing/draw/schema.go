@@ -106,12 +106,26 @@ func (s Schema) Plain() Schema {
 	var plain Schema
 	for _, f := range s {
 		if !f.IsNativeOnly() {
+			if f.Has(Native) && f.Has(ForceNew) {
+				f.Body = f.Body.forcingNew()
+			}
 			f.Flags &^= Native | Nullable
 			f.Body = f.Body.Plain()
 			plain = append(plain, f)
 		}
 	}
 	return plain
+}
+
+// forcingNew says to the SDK what ForceNew says of a Native block: any edit in it replaces.
+func (s Schema) forcingNew() Schema {
+	s = slices.Clone(s)
+	for i, f := range s {
+		if !f.Has(Output) {
+			s[i].Flags, s[i].Body = f.Flags|ForceNew, f.Body.forcingNew()
+		}
+	}
+	return s
 }
 
 func (s Schema) String() string {

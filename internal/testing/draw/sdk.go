@@ -120,3 +120,9 @@ func (f Field) hash(elem any) int {
 	}
 	return schema.HashString(strings.ToLower(fmt.Sprint(elem)))
 }
+
+// Merges reports whether the custom hash of f takes two elements, as d.Set has them, for one.
+func (f Field) Merges(elems []any) bool {
+	isByOneField := f.Body == nil || f.Body[0].Kind.IsScalar()
+	return isByOneField && schema.NewSet(f.hash, elems).Len() < len(elems)
+}

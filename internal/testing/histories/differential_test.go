@@ -39,11 +39,12 @@ func TestHistoriesHoldWhenAllHashesCollide(t *testing.T) {
 type outcome struct {
 	sdktest.Step
 	api      api          // after the step
+	sent     bool         // false for an update that its resolved unknowns have made needless
 	nextPlan sdktest.Step // of the same configuration, if the step should have settled it
 }
 
 func (w *world) outcomeOf(step draw.Step) outcome {
-	o := outcome{Step: w.take(step), api: w.snapshot()}
+	o := outcome{Step: w.take(step), api: w.snapshot(), sent: w.hasSent()}
 	if step.Op == draw.Apply && !step.NoRefresh && o.Err() == nil {
 		o.nextPlan = w.driver.Plan(w.knownSource())
 	}
@@ -70,6 +71,11 @@ func compare(t *testing.T, c draw.Case, client client) error {
 	var last trial
 	for i, step := range withLastApply(c.Steps) {
 		last = trial{step: step, fromHere: opted.plainFromHere(t, step)}
+		last.fromScratch = func() outcome {
+			fresh := newWorld(c.Schema, api{client: client}, true)
+			fresh.driver = tofutest.InProcess(t, fresh.server(), "", typeName)
+			return fresh.outcomeOf(withoutExtension(step))
+		}
 		last.plain, last.opted = plain.outcomeOf(withoutExtension(step)), opted.outcomeOf(step)
 		if last.plain.panicked() || last.opted.panicked() && last.fromHere().panicked() {
 			return draw.ErrSkip

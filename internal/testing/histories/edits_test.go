@@ -21,16 +21,13 @@ func (e edits) has(f draw.Field, config cty.Value) bool {
 	return slices.ContainsFunc(e[f.Name], func(earlier string) bool { return earlier != now })
 }
 
-func (e edits) record(fields draw.Schema, step draw.Step, result sdktest.Step) {
-	if step.Op == draw.Import {
-		clear(e) // nothing was ever applied to this object
-	}
+func (e edits) record(fields draw.Schema, step draw.Step, result outcome) {
 	if step.Op != draw.Apply {
 		return
 	}
 	config := fields.Value(step.Config)
 	for _, f := range fields {
-		if result.Err() == nil && (creates(result) || result.Action == sdktest.Update && !ignores(step, f)) {
+		if result.Err() == nil && result.sent && (creates(result.Step) || !ignores(step, f)) {
 			e[f.Name] = nil
 		}
 		configured := forcing(f, config.GetAttr(f.Name))

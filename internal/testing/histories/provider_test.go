@@ -34,6 +34,7 @@ type backend struct {
 	mu   sync.Mutex // the CLI calls from other goroutines
 	api  api
 	step draw.Step // says how Create and Update fail
+	sent bool      // whether either of them has sent anything in this step
 }
 
 // A release is the provider as the docs tell one to write it. Its code is the same
@@ -100,6 +101,7 @@ func (r release) update(d *schema.ResourceData) error {
 }
 
 func (r release) send(d *schema.ResourceData, fields draw.Schema) error {
+	r.sent = true
 	for _, f := range fields {
 		input, err := sdkv2.Input(d).At(f.Name)
 		if err != nil {

@@ -20,6 +20,8 @@ type trial struct {
 	opted    outcome
 	plain    outcome        // in the history that never had the Extension
 	fromHere func() outcome // with no Extension for this step alone
+
+	fromScratch func() outcome // with no Extension and no object
 }
 
 // alsoWithout reports whether something is the SDK's own doing. The two histories
@@ -31,8 +33,9 @@ func (t trial) alsoWithout(happens func(outcome) bool) bool {
 
 // A judge holds each step of one history to the rules.
 type judge struct {
-	fields draw.Schema
-	edits  edits
+	fields   draw.Schema
+	edits    edits // of this object: nothing was ever applied to one that is imported
+	allEdits edits // also from before an import
 
 	// inStep has the fields that the last step, with the Extension, left exactly as
 	// configured. For these the server has no reason to hold a change back.
@@ -41,7 +44,7 @@ type judge struct {
 }
 
 func newJudge(fields draw.Schema) *judge {
-	return &judge{fields: fields, edits: edits{}, inStep: map[string]bool{}}
+	return &judge{fields: fields, edits: edits{}, allEdits: edits{}, inStep: map[string]bool{}}
 }
 
 func (j *judge) judge(t trial) *draw.Violation {
@@ -67,7 +70,11 @@ func (j *judge) judge(t trial) *draw.Violation {
 }
 
 func (j *judge) record(t trial) {
-	j.edits.record(j.fields, t.step, t.opted.Step)
+	if t.step.Op == draw.Import {
+		clear(j.edits)
+	}
+	j.edits.record(j.fields, t.step, t.opted)
+	j.allEdits.record(j.fields, t.step, t.opted)
 	j.hadPlain = j.hadPlain || t.step.Plain
 	for _, f := range j.fields {
 		wasApplied := creates(t.opted.Step) || j.inStep[f.Name] && !ignores(t.step, f)
@@ -120,8 +127,10 @@ func (j *judge) mayReplace(t trial, f draw.Field) bool {
 	case ignoresAllOf(t.step, f):
 		return false
 	}
-	// What the SDK cannot declare replaces wherever the SDK would have seen a change.
-	return j.edits.has(f, config) || f.IsNativeOnly() && !standard{}.matches(f, config, attribute(t.opted.Prior, f))
+	// A Native field needs no record to replace over more than null against zero. If the SDK
+	// can declare it too, that must at least be the user's doing.
+	needsNoRecord := f.IsNativeOnly() || f.Has(draw.Native) && j.allEdits.has(f, config)
+	return j.edits.has(f, config) || needsNoRecord && !standard{}.matches(f, config, attribute(t.opted.Prior, f))
 }
 
 // keepsPriorValuesOnFailure is about an Update that wrote nothing, or disowned its writes.
@@ -195,6 +204,14 @@ func (j *judge) mayHoldBack(t trial, f draw.Field) bool {
 // isMergedByItsProvider reports whether f's own hash decides which elements there are.
 func isMergedByItsProvider(f draw.Field) bool { return f.Holds(draw.CustomHash) }
 
+// isMergedByTheAPI reports whether the API has computed for one set block just what another
+// one sets. No state can hold both.
+func (j *judge) isMergedByTheAPI(t trial, f draw.Field) bool {
+	config := j.configured(t, f)
+	held := t.opted.held(f, config.Type())
+	return f.Kind == draw.Set && f.Holds(draw.Computed) && len(partsOf(f, held)) < len(partsOf(f, config))
+}
+
 func (j *judge) settles(t trial) error {
 	next := t.opted.nextPlan
 	if next.Action == sdktest.None {
@@ -204,7 +221,8 @@ func (j *judge) settles(t trial) error {
 	isAsBad := func(o outcome) bool {
 		return o.unexpectedError() != nil || o.nextPlan.Action == next.Action || o.nextPlan.Action == sdktest.Replace
 	}
-	if !t.alsoWithout(isAsBad) {
+	// A new object has what the API computes, which the provider may then plan to change.
+	if !t.alsoWithout(isAsBad) && !(t.opted.Action == sdktest.Replace && next.Action == sdktest.Update && isAsBad(t.fromScratch())) {
 		return err
 	}
 	if next.Action != sdktest.Update {
@@ -212,7 +230,7 @@ func (j *judge) settles(t trial) error {
 	}
 	for _, f := range j.fields {
 		same := standard{exact: true, onlyExtended: true}
-		if !isMergedByItsProvider(f) && !same.matches(f, attribute(next.Planned, f), attribute(next.Prior, f)) {
+		if !isMergedByItsProvider(f) && !j.isMergedByTheAPI(t, f) && !same.matches(f, attribute(next.Planned, f), attribute(next.Prior, f)) {
 			return fmt.Errorf("the SDK has one too, but %s is Nullable or Native; %w", f.Name, err)
 		}
 	}

@@ -47,11 +47,17 @@ func (w *world) snapshot() api {
 	return w.api.clone()
 }
 
+func (w *world) hasSent() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.sent
+}
+
 // prepare does the part of a step that happens at the API.
 func (w *world) prepare(step draw.Step) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.step = step
+	w.step, w.sent = step, false
 	if step.Op != draw.Drift || w.api.object == nil {
 		return
 	}

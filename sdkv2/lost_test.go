@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/types"
 	"github.com/tfvalue/tfvalue/value"
 )
 
@@ -117,4 +119,114 @@ func TestAKeyThatTheSDKLosesIsNotTakenForComputed(t *testing.T) {
 	r, config := thing.resource(), `group { rules = [{ sizes = { "#" = 1 } }] }`
 	must(t, r.Apply(config).Err())
 	must(t, r.Plan(config).Check(sdktest.None, nil))
+}
+
+func TestAnUnknownOverAComputedSetIsPlanned(t *testing.T) {
+	thing := newThing(fields{"zones": optional(schema.TypeSet, computed, of(schema.TypeString))}, nullable("zones"))
+	r := thing.resource()
+	must(t, r.Apply(`zones = ["a"]`).Err())
+	must(t, r.Apply(`zones = unknown([])`).Check(sdktest.Update, sdktest.Want{"zones.#": 0}))
+}
+
+func TestMovingIntoNativeNeverReplacesOverAnEntryThatTheSDKLost(t *testing.T) {
+	for _, tags := range []string{`[{ "%" = "x" }]`, `[{ k = "" }]`, `[{ j = "x", k = "" }]`} {
+		t.Run(tags, func(t *testing.T) {
+			before := newThing(fields{"tags": optional(schema.TypeList, forceNew, listOfMaps)}, sdkv2.Extension{})
+			old := before.resource()
+			must(t, old.Apply("tags = "+tags).Err())
+
+			native := &types.Block{Attributes: map[string]*types.Attribute{"tags": {Type: cty.List(cty.Map(cty.String)), Optional: true}}}
+			after := newThing(fields{}, sdkv2.Extension{Native: native, ForceNew: []string{"tags"}})
+			after.api = before.held()
+			r := after.resource()
+			r.Stored = old.Stored
+			must(t, r.Apply("other = \"x\"\ntags = "+tags).Check(sdktest.Update, nil))
+			must(t, r.Plan("other = \"x\"\ntags = "+tags).Check(sdktest.None, nil))
+			must(t, r.Apply(`tags = [{ l = "", m = "", n = "" }]`).Check(sdktest.Replace, nil))
+			must(t, r.Apply(`tags = [{ l = "", m = "", o = "" }]`).Check(sdktest.Replace, nil))
+		})
+	}
+}
+
+func TestABlockThatTurnsOutAsStoredIsPlannedAsBefore(t *testing.T) {
+	inner := optional(schema.TypeSet, blocksOf(fields{"names": optional(schema.TypeList, of(schema.TypeString))}))
+	rules := optional(schema.TypeSet, forceNew, blocksOf(fields{"tags": optional(schema.TypeMap), "inner": inner}))
+	r := newThing(fields{"rule": rules}, nullable("rule.tags")).resource()
+	for range 2 {
+		must(t, r.Apply("rule {\ntags = unknown({})\ninner {}\n}\nrule {}").Err())
+	}
+}
+
+func TestMovingIntoNativeNeverReplacesOverABlockThatTheSDKLost(t *testing.T) {
+	const config = "rule {}\nrule { ports = [] }"
+	rules := optional(schema.TypeSet, forceNew, blocksOf(fields{"ports": optional(schema.TypeList, forceNew, of(schema.TypeInt))}))
+	old := newThing(fields{"rule": rules}, sdkv2.Extension{}).resource()
+	must(t, old.Apply(config).Err())
+
+	body := types.Block{Attributes: map[string]*types.Attribute{"ports": {Type: cty.List(cty.Number), Optional: true}}}
+	native := &types.Block{BlockTypes: map[string]*types.NestedBlock{"rule": {Nesting: types.NestingSet, Block: body}}}
+	r := newThing(fields{}, sdkv2.Extension{Native: native, ForceNew: []string{"rule"}}).resource()
+	r.Stored = old.Stored
+	must(t, r.Plan(config).Check(sdktest.None, nil))
+}
+
+func TestTheLastBlockWithAComputedFieldCanBeRemoved(t *testing.T) {
+	rules := optional(schema.TypeSet, asAttr, blocksOf(fields{
+		"ports": optional(schema.TypeList, computed, of(schema.TypeInt)), "name": optional(schema.TypeString, ignoresCase),
+	}))
+	thing := newThing(fields{"rules": rules}, nullable("rules"))
+	r := thing.resource()
+	must(t, r.Apply(`rules = [{ ports = null, name = null }]`).Err())
+	must(t, r.Apply(``).Check(sdktest.Update, sdktest.Want{"rules": nil}))
+}
+
+func TestACustomHashDoesNotExplainALostSet(t *testing.T) {
+	names := optional(schema.TypeSet, of(schema.TypeString))
+	names.Set = schema.HashString
+	rules := optional(schema.TypeSet, asAttr, blocksOf(fields{"names": names}))
+	thing := newThing(fields{"group": optional(schema.TypeSet, blocksOf(fields{"rules": rules}))}, nullable("group.rules"))
+	r, config := thing.resource(), `group { rules = [{ names = ["y"] }] }`
+	must(t, r.Apply(config).Err())
+	thing.holds(t, sdktest.Want{"group": []any{object{"rules": []any{object{"names": []string{"y"}}}}}})
+	must(t, r.Plan(config).Check(sdktest.None, nil))
+}
+
+func TestALostBlockKeepsItsZeroBesideAComputedField(t *testing.T) {
+	rules := optional(schema.TypeSet, asAttr, blocksOf(fields{
+		"ports": optional(schema.TypeList, required, of(schema.TypeInt)), "zones": optional(schema.TypeList, computed, of(schema.TypeString)),
+	}))
+	thing := newThing(fields{"group": optional(schema.TypeList, blocksOf(fields{"rules": rules}))}, nullable("group.rules"))
+	must(t, thing.resource().Apply(`group { rules = [{ ports = [], zones = null }] }`).Err())
+	thing.holds(t, sdktest.Want{"group.0.rules": []any{object{"ports": []int{}, "zones": nil}}})
+}
+
+func TestANullEntryInStateIsNoEntry(t *testing.T) {
+	native := &types.Block{Attributes: map[string]*types.Attribute{"flags": {Type: cty.Map(cty.Bool), Optional: true}}}
+	old := newThing(fields{}, sdkv2.Extension{Native: native}).resource()
+	must(t, old.Apply(`flags = { a = null, b = false }`).Err())
+
+	thing := newThing(fields{"flags": optional(schema.TypeMap, of(schema.TypeBool))}, nullable("other"))
+	thing.ReadContext = crud(func(d *schema.ResourceData) error {
+		return has(sdkv2.Input(d), sdktest.Want{"flags": object{"b": false}})
+	})
+	r := thing.resource()
+	r.Stored = old.Stored
+	must(t, r.Refresh().Err())
+}
+
+func TestABlockInAnySetThatTurnsOutAsStoredIsPlannedAsBefore(t *testing.T) {
+	rules := optional(schema.TypeSet, blocksOf(fields{
+		"name": optional(schema.TypeString), "port": optional(schema.TypeInt), "flag": optional(schema.TypeBool),
+	}))
+	r := newThing(fields{"rule": rules}, nullable("rule.flag")).resource()
+	for range 2 {
+		must(t, r.Apply(`rule { name = unknown("a") }`).Err())
+	}
+}
+
+func TestADefaultInALostBlockIsPlannedAsBefore(t *testing.T) {
+	names := optional(schema.TypeList, asAttr, blocksOf(fields{"name": optional(schema.TypeString, defaults(""))}))
+	ports := optional(schema.TypeSet, asAttr, blocksOf(fields{"numbers": optional(schema.TypeList, of(schema.TypeInt))}))
+	thing := newThing(fields{"rules": optional(schema.TypeSet, asAttr, blocksOf(fields{"names": names, "ports": ports}))}, nullable("rules.names"))
+	must(t, thing.resource().Apply(`rules = [{ names = [{ name = null }], ports = unknown([]) }]`).Err())
 }

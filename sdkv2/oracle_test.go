@@ -238,6 +238,9 @@ func dataOf(v cty.Value) string {
 	var parts []string
 	for key, elem := range v.Elements() {
 		label := ""
+		if v.Type().IsMapType() && elem.IsNull() {
+			continue // nor does Set tell a null entry from none
+		}
 		if v.Type().IsMapType() || v.Type().IsObjectType() {
 			label = key.AsString() + " = "
 		}
@@ -495,6 +498,9 @@ func (m moment) modelOfNullable(p place) datum {
 // checkSetBlocks wants each block to be right by one of the blocks that it may have
 // come from.
 func (m moment) checkSetBlocks(p place) error {
+	if _, isMerged := patternOfConfig(p.field, p.config).(someOf); isMerged && p.field.Holds(draw.Computed) {
+		return nil // a block may have its fields from two
+	}
 	elem := elementOf(p.field)
 	for _, block := range elementsOf(p.input) {
 		origins := func(set datum, pattern func(draw.Field, datum) datum) []any {

@@ -211,7 +211,8 @@ func patternOfConfig(f draw.Field, x datum) datum {
 		return anyCase(text)
 	}
 	pattern := mapChildren(f, x, patternOfConfig)
-	if f.Has(draw.CustomHash) && !holdsDatum(x, isUnknown) && f.Merges(elementsOf(goOfDatum(f, withZeros(f, x)))) {
+	known := slices.DeleteFunc(slices.Clone(elementsOf(x)), func(elem datum) bool { return holdsDatum(elem, isUnknown) })
+	if f.Has(draw.CustomHash) && f.Merges(elementsOf(goOfDatum(f, withZeros(f, known)))) {
 		return someOf(elementsOf(pattern))
 	}
 	return pattern

@@ -145,6 +145,8 @@ func (r *resolver) fromRaw(at place) tree.Value {
 		return at.raw
 	case f.Is(sdkdata.Set) && r.phase() == request.Applying:
 		return r.plannedSet(at)
+	case f.Is(sdkdata.Map):
+		at.raw = sdkdata.WithoutNullEntries(at.raw) // a release that had it as Native may have stored some
 	}
 	return r.eachChild(at, at.raw, func(at place, raw tree.Value) tree.Value {
 		at.raw = raw

@@ -20,8 +20,8 @@ const (
 	InPlace Outcome = iota
 	// Replaces means that its change replaces the resource.
 	Replaces
-	// Held means that it differs on null against zero, by no edit of the user's, and
-	// stays as it is rather than replace the resource.
+	// Held means that it differs in a way that the SDK cannot see, by no edit of the
+	// user's, and stays as it is rather than replace the resource.
 	Held
 )
 
@@ -35,7 +35,7 @@ func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Re
 	switch {
 	case Same(after, before):
 		return before, InPlace
-	case a.ForceNew && a.differsOnlyInNulls(after, before) && !applied.IsEdited(a.Name, nullable.Outline(nil, a.In(config))):
+	case a.ForceNew && (a.differsOnlyInNulls(after, before) || a.lacksWhatTheSDKLoses(before, after)) && !applied.IsEdited(a.Name, nullable.Outline(nil, a.In(config))):
 		return before, Held
 	case a.ForceNew:
 		return a.WithUnknowns(after), Replaces
@@ -52,14 +52,32 @@ func (a *Attribute) differsOnlyInNulls(after, before tree.Value) bool {
 	return sdkdata.LooselyEqual(after, before)
 }
 
+// lacksWhatTheSDKLoses reports whether a stored value differs only by what the SDK may
+// have lost of it, before the attribute moved into Native.
+func (a *Attribute) lacksWhatTheSDKLoses(stored, configured tree.Value) bool {
+	stored, storedLosses := sdkdata.WithoutFrail(stored)
+	configured, configuredLosses := sdkdata.WithoutFrail(configured)
+	return canBeTheSDKs(a.Shape) && storedLosses < configuredLosses && sdkdata.LooselyEqual(stored, configured)
+}
+
 // mayBeTheSDKs reports whether the stored value may date from before the attribute
 // moved into Native.
 func (a *Attribute) mayBeTheSDKs(applied nullable.Record) bool {
 	return canBeTheSDKs(a.Shape) && !slices.Contains(applied.Native, a.Name)
 }
 
+// canBeTheSDKs reports whether the SDK can declare a type. It has objects only as the
+// elements of a list or set, and maps only of primitives.
 func canBeTheSDKs(s *shape.Shape) bool {
-	return !s.HasDynamic && s.Kind != shape.Object && s.Kind != shape.Tuple && (s.Kind != shape.Map || s.Elem.Kind.IsPrimitive())
+	switch {
+	case s.Elem == nil:
+		return s.Kind.IsPrimitive()
+	case s.Kind == shape.Map:
+		return s.Elem.Kind.IsPrimitive()
+	case s.Elem.Kind == shape.Object:
+		return !slices.ContainsFunc(s.Elem.Fields, func(attr *shape.Shape) bool { return !canBeTheSDKs(attr) })
+	}
+	return canBeTheSDKs(s.Elem)
 }
 
 // keepsSDKsZeros reports whether the only difference is a zero that the SDK may have

@@ -5,6 +5,7 @@
 //	sdk.go      what the SDK is shown, and how its answers are mended
 //	prior.go    what a plan keeps as it is stored
 //	review.go   whether a change that the SDK cannot see is planned, held back or replaces
+//	later.go    which stored values an unknown may turn out to be
 //	record.go   what was configured, as private data keeps it
 //	follow.go   how that record stays with the blocks of a set
 //	write.go    what a write means, and what an apply may claim

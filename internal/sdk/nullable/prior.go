@@ -40,8 +40,32 @@ func undecided(f *sdkdata.Field, planned, prior tree.Value) tree.Value {
 	switch {
 	case nullAgainstZero && !f.Is(sdkdata.Nullable|sdkdata.Blocks|sdkdata.WriteOnly):
 		return tree.UnknownOf(f.Shape)
-	case prior.State() == tree.Unavailable || f.Is(sdkdata.Set):
+	case prior.State() == tree.Unavailable:
 		return planned
+	case f.Is(sdkdata.Set):
+		return undecidedSet(f, planned, prior)
 	}
 	return sdkdata.Zip(f, planned, prior, sdkdata.Unchanged, undecided)
+}
+
+// undecidedSet holds each block with an unknown against the stored ones that it may turn
+// out to be. Only where those have null and zero counts, so one of each outline will do.
+func undecidedSet(f *sdkdata.Field, planned, prior tree.Value) tree.Value {
+	if tree.IsWhollyKnown(planned) {
+		if !tree.Equal(planned, prior) && sdkdata.Same(f, planned, prior) {
+			return tree.UnknownOf(f.Shape)
+		}
+		return planned
+	}
+	if !f.Shape.HoldsObjects() {
+		return planned
+	}
+	stored := newCandidates(prior, sdkdata.Pair(f, planned.Flat(), prior.Flat(), sdkdata.Unchanged))
+	stored.oneOfEachOutline = true
+	return tree.Rebuild(planned, func(_ int, block tree.Value) tree.Value {
+		for _, j := range stored.of(block) {
+			block = undecided(f.Elem, block, prior.Child(j))
+		}
+		return block
+	})
 }

@@ -111,7 +111,7 @@ func (r *Review) reviewChildren(at spot) tree.Value {
 		inner.addressBefore = childAddress(at.addressBefore, inner.field, j)
 		return inner
 	}
-	unpaired := sync.OnceValue(func() []int { return sdkdata.LeftOver(befores.Pairs, at.before.Len()) })
+	stored := sync.OnceValue(func() *candidates { return newCandidates(at.before, befores.Pairs) })
 	return tree.Rebuild(at.after, func(i int, after tree.Value) tree.Value {
 		if j := befores.Position(i); j != sdkdata.Unpaired {
 			return r.review(child(i, ranksBefore[j], after, befores.Of(i)))
@@ -119,17 +119,14 @@ func (r *Review) reviewChildren(at spot) tree.Value {
 		if !f.Is(sdkdata.Set) {
 			return r.review(child(i, i, after, befores.Of(i)))
 		}
-		if at.answer.State() == tree.Unavailable || tree.IsWhollyKnown(after) {
+		if at.answer.State() == tree.Unavailable {
 			return after
 		}
-		// Terraform plans again once the unknowns are known, and wants the same answer.
-		// So a block is reviewed against each stored one that it may turn out to be.
-		for _, j := range unpaired() {
-			if before := at.before.Child(j); mayBecome(after, before) {
-				inner := child(i, ranksBefore[j], after, before)
-				inner.dependsOnLater = true
-				after = r.review(inner)
-			}
+		// A block with an unknown is reviewed against each that it may turn out to be.
+		for _, j := range stored().of(after) {
+			inner := child(i, ranksBefore[j], after, at.before.Child(j))
+			inner.dependsOnLater = true
+			after = r.review(inner)
 		}
 		return after
 	})
@@ -150,22 +147,3 @@ func (at spot) answerAt(i int) tree.Value {
 	return answer
 }
 
-// mayBecome reports whether v may be loosely equal to stored once it is wholly known.
-func mayBecome(v, stored tree.Value) bool {
-	switch {
-	case v.State() == tree.Unknown:
-		return true
-	case tree.IsWhollyKnown(v):
-		return sdkdata.LooselyEqual(v, stored)
-	case v.Kind() == shape.Set, v.Kind() == shape.Map: // elements may merge or drop out
-		return true
-	case v.Len() != stored.Len():
-		return false
-	}
-	for i := range v.Len() {
-		if !mayBecome(v.Child(i), stored.Child(i)) {
-			return false
-		}
-	}
-	return true
-}

@@ -2,6 +2,7 @@ package nullable
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
@@ -39,13 +40,8 @@ func isInSet(f *sdkdata.Field) bool {
 // want. There its answer stands, and only takes null against zero from want.
 func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
 	switch {
-	case !f.Holds(sdkdata.Nullable), want.State() == tree.Unavailable:
+	case !f.Holds(sdkdata.Nullable), want.State() == tree.Unavailable, want.State() == tree.Unknown:
 		return answer
-	case want.State() == tree.Unknown:
-		if f.Holds(deferTo&sdkdata.Suppressed) || f.Is(sdkdata.Computed) {
-			return answer
-		}
-		return want // the SDK can lose an unknown inside an attribute
 	case answer.State() == tree.Unknown:
 		return restoreUnknown(f, answer, want)
 	case tree.Equal(answer, want):
@@ -65,6 +61,20 @@ func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) t
 	return want
 }
 
+// KeepUnknowns returns a plan that is unknown where the configuration is. The SDK loses an
+// unknown inside an attribute, and one in place of a Computed set.
+func KeepUnknowns(f *sdkdata.Field, planned, config tree.Value) tree.Value {
+	switch {
+	case !f.Holds(sdkdata.Nullable), f.Is(sdkdata.Suppressed):
+		return planned
+	case config.State() == tree.Unknown:
+		return config
+	case f.Is(sdkdata.Set):
+		return planned // Restore has put back the blocks that differ
+	}
+	return sdkdata.Zip(f, planned, config, sdkdata.Unchanged, KeepUnknowns)
+}
+
 // restoreUnknown undoes the SDK's taking a configured "", [] or empty block for a value
 // to compute. It also plans a whole collection as unknown if one element is, and that
 // can stay.
@@ -78,39 +88,56 @@ func restoreUnknown(f *sdkdata.Field, answer, want tree.Value) tree.Value {
 }
 
 func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
-	sameBlocks, deferred := answer.Len() == want.Len(), f.Is(deferTo)
-	if f.Is(sdkdata.Set) {
-		sameBlocks = sameBlocks && sdkdata.LooselyEqual(answer, want)
-		// What is computed explains other blocks, but not none: the SDK has then lost them.
-		// Nor does it explain what the SDK makes of any write, and the provider's functions
-		// give it no reason to differ where all blocks are empty.
-		mayBeComputed := !sameBlocks && f.Elem.Holds(sdkdata.Computed) && answer.Len() > 0 && !sdkdata.LooselyEqual(answer, sdkdata.AsStored(f, want))
-		mayBeRewritten := f.Holds(deferTo&sdkdata.Rewritten) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
-		deferred = deferred || mayBeComputed || mayBeRewritten
+	if !f.Is(sdkdata.Set) {
+		if answer.Len() == want.Len() || f.Is(deferTo) {
+			return restoreChildren(f, answer, want, deferTo)
+		}
+		return sdkdata.Without(sdkdata.WriteOnly, f, want)
 	}
-	if sameBlocks || deferred {
+	if answer.Len() == want.Len() && sdkdata.LooselyEqual(answer, want) || hasReasonToDiffer(f, answer, want, deferTo) {
 		return restoreChildren(f, answer, want, deferTo)
 	}
 	// The blocks are those of want, but each is as the SDK has it wherever it has it at all.
-	isFinal := tree.IsWhollyKnown(want)
+	isFinal := !slices.ContainsFunc(want.Children(), func(block tree.Value) bool {
+		return !tree.IsWhollyKnown(sdkdata.Without(sdkdata.Computed, f.Elem, block))
+	})
 	return sdkdata.Zip(f, want, answer, sdkdata.Unchanged, func(f *sdkdata.Field, want, answer tree.Value) tree.Value {
 		switch {
-		case !f.Parent.Is(sdkdata.Set):
 		case answer.State() != tree.Unavailable:
 			return Restore(f, answer, want, deferTo)
 		case !isFinal:
-			want = leftToSDK(f, want)
+			return leftToSDK(f, want)
 		case sdkdata.Weight(want) == 0:
-			want = asTheSDKPlans(f, want)
+			return asTheSDKPlans(f, want)
 		}
-		return sdkdata.Without(sdkdata.WriteOnly, f, want)
+		return want
 	})
+}
+
+// hasReasonToDiffer tells a set in which the SDK means to have other blocks than want
+// from one in which it has lost some, or failed to remove them.
+func hasReasonToDiffer(set *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) bool {
+	switch {
+	case set.Is(deferTo &^ sdkdata.CustomHash):
+		return true
+	case want.Len() == 0:
+		return false
+	case set.Holds(deferTo&(sdkdata.Suppressed|sdkdata.StateFunc)) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0:
+		return true
+	case answer.Len() == 0:
+		return false // hashing and computing explain other blocks, but not none
+	case set.Is(deferTo):
+		return true
+	}
+	// Nothing was computed if the answer is just what the SDK makes of any write.
+	return set.Elem.Holds(sdkdata.Computed) && !sdkdata.LooselyEqual(answer, sdkdata.AsStored(set, want))
 }
 
 // leftToSDK makes unknown the parts of a block on which the SDK has the last word. Once
 // its set is known the SDK may plan it after all, with zeros where it has null.
 func leftToSDK(f *sdkdata.Field, v tree.Value) tree.Value {
-	isSettled := tree.IsWhollyKnown(v) && (f.Is(sdkdata.Nullable) || !sdkdata.HoldsBlank(v))
+	isOurs := f.Is(sdkdata.Nullable) && (!f.Shape.HoldsObjects() || v.Len() == 0)
+	isSettled := tree.IsWhollyKnown(v) && (isOurs || !sdkdata.HoldsBlank(v))
 	switch {
 	case isSettled:
 		return v

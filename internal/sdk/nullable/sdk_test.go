@@ -29,7 +29,6 @@ func TestRestore(t *testing.T) {
 		{"null", "flag", `false`, `null`, `null`},
 		{"zero", "flag", `null`, `false`, `false`},
 		{"nothing wanted", "flag", `false`, ``, `false`},
-		{"an unknown that the SDK lost", "flag", `true`, `"?"`, `"?"`},
 		{"the SDK says whether it computes", "computed", `"old"`, `"?"`, `"old"`},
 		{"an empty string is not to be computed", "computed", `"?"`, `""`, `""`},
 		{"nor is an empty list", "zones", `"?"`, `[]`, `[]`},

@@ -69,18 +69,21 @@ func rounded(v tree.Value) tree.Value {
 
 // WithoutNullEntries returns the map v without the keys whose value is null.
 func WithoutNullEntries(v tree.Value) tree.Value {
-	isNull := func(elem tree.Value) bool { return elem.State() == tree.Null }
-	children := v.Children()
-	if !slices.ContainsFunc(children, isNull) {
+	first := 0
+	for first < v.Len() && v.Child(first).State() != tree.Null {
+		first++
+	}
+	if first == v.Len() {
 		return v
 	}
 	var keys []string
-	for i, child := range children {
-		if !isNull(child) {
-			keys = append(keys, v.Key(i))
+	var elems []tree.Value
+	for i, elem := range v.Children() {
+		if elem.State() != tree.Null {
+			keys, elems = append(keys, v.Key(i)), append(elems, elem)
 		}
 	}
-	return tree.Compose(v.Shape(), keys, slices.DeleteFunc(children, isNull))
+	return tree.Compose(v.Shape(), keys, elems)
 }
 
 // Distinct returns the flat set v with one of those elements that the SDK takes for one.

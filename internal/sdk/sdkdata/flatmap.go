@@ -28,6 +28,32 @@ func CountKey(f *Field, key string) string {
 // IsCountKey reports whether a map cannot hold this key, as it reads as the length.
 func IsCountKey(key string) bool { return key == "%" || key == "#" }
 
+// WithoutFrail returns v without the parts that a flat map may lose, at any depth, and their
+// number: set blocks with nothing in them, and map entries with a blank value or a key
+// that reads as the length.
+func WithoutFrail(v tree.Value) (_ tree.Value, dropped int) {
+	v = tree.Rebuild(v, func(_ int, child tree.Value) tree.Value {
+		child, below := WithoutFrail(child)
+		dropped += below
+		return child
+	})
+	var keys []string
+	var kept []tree.Value
+	for i, child := range v.Children() {
+		switch {
+		case v.Kind() == shape.Set && child.Kind() == shape.Object && Weight(child) == 0:
+		case v.Kind() != shape.Map:
+			kept = append(kept, child)
+		case !IsBlank(child) && !IsCountKey(v.Key(i)):
+			keys, kept = append(keys, v.Key(i)), append(kept, child)
+		}
+	}
+	if len(kept) == v.Len() {
+		return v, dropped
+	}
+	return tree.Compose(v.Shape(), keys, kept), dropped + v.Len() - len(kept)
+}
+
 // Writes are the flat values that d.Set or d.SetNew has written. The zero Writes has none.
 type Writes struct {
 	values map[string]string

@@ -159,6 +159,9 @@ func (p *plan) mend(answer tree.Value, withheld request.Attributes) request.Attr
 		}
 		want, deferTo := p.customized(f)
 		v := nullable.Restore(f, answer.Attr(f.Name), want, deferTo)
+		if isAsProposed := tree.Identical(want, p.Proposed[f.Name]); isAsProposed && !tree.IsWhollyKnown(want) {
+			v = nullable.KeepUnknowns(f, v, sdkdata.AsTaken(f, p.Config.Attr(f.Name)))
+		}
 		v = p.reviewed(&p.review, f, v, prior, answer.Attr(f.Name))
 		planned[f.Name] = nullable.AgainstPrior(f, v, prior)
 	}

@@ -145,6 +145,7 @@ func plainSDKPanics(c Case) (panicked bool) {
 	r := fixture.Must(sdktest.New(provider.GRPCProvider(), "")).Resource("test_thing")
 	for _, step := range c.Steps {
 		if step.Op == Apply {
+			step.Ignore = nil // which could hide the value that the SDK panics on
 			r.Apply(plain.Source(step))
 		}
 	}

@@ -72,6 +72,20 @@ func isUnknown(step draw.Step, f draw.Field) bool {
 	return strings.Contains(draw.Schema{f}.Source(draw.Step{Config: step.Config}), "unknown(")
 }
 
+// hasUnknownBlocks reports whether e has an unknown in place of blocks that hold a ForceNew field.
+func hasUnknownBlocks(f draw.Field, e draw.Expr) bool {
+	if e.Unknown {
+		return slices.ContainsFunc(f.Body, func(inner draw.Field) bool { return inner.Holds(draw.ForceNew) })
+	}
+	return slices.ContainsFunc(e.Items, func(item draw.Expr) bool {
+		inner, isField := f.Body.Field(item.Key)
+		if !isField {
+			inner = f // the item is one of its blocks
+		}
+		return hasUnknownBlocks(inner, item)
+	})
+}
+
 // hasTwins reports whether v has two set blocks that hold a Nullable, and that the
 // SDK would merge.
 func hasTwins(f draw.Field, v cty.Value) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -106,7 +107,17 @@ func (j *judge) addsNoError(t trial) error {
 	if configuresTwins && refusalOfTwins.MatchString(err.Error()) {
 		return nil
 	}
+	if strings.Contains(err.Error(), "an update became a replacement") && slices.ContainsFunc(j.fields, func(f draw.Field) bool { return j.hidesAnEdit(t, f) }) {
+		return nil
+	}
 	return err
+}
+
+// hidesAnEdit is for a limit in the docs: blocks that are unknown as a whole turn out to
+// have an edit that replaces. Replacing in case they do would be worse than the error.
+func (j *judge) hidesAnEdit(t trial, f draw.Field) bool {
+	item, _ := t.step.Config.Item(f.Name)
+	return hasUnknownBlocks(f, item) && j.edits.has(f, j.configured(t, f))
 }
 
 func (j *judge) addsNoReplacement(t trial) error {
@@ -130,7 +141,10 @@ func (j *judge) mayReplace(t trial, f draw.Field) bool {
 	// A Native field needs no record to replace over more than null against zero. If the SDK
 	// can declare it too, that must at least be the user's doing.
 	needsNoRecord := f.IsNativeOnly() || f.Has(draw.Native) && j.allEdits.has(f, config)
-	return j.edits.has(f, config) || needsNoRecord && !standard{}.matches(f, config, attribute(t.opted.Prior, f))
+	prior := attribute(t.opted.Prior, f)
+	// Two dynamic values, such as {} and "", may both be blank and yet differ.
+	s := standard{exact: f.Kind == draw.Dynamic && !config.IsNull() && !prior.IsNull()}
+	return j.edits.has(f, config) || needsNoRecord && !s.matches(f, config, prior)
 }
 
 // keepsPriorValuesOnFailure is about an Update that wrote nothing, or disowned its writes.
@@ -222,7 +236,7 @@ func (j *judge) settles(t trial) error {
 		return o.unexpectedError() != nil || o.nextPlan.Action == next.Action || o.nextPlan.Action == sdktest.Replace
 	}
 	// A new object has what the API computes, which the provider may then plan to change.
-	if !t.alsoWithout(isAsBad) && !(t.opted.Action == sdktest.Replace && next.Action == sdktest.Update && isAsBad(t.fromScratch())) {
+	if !t.alsoWithout(isAsBad) && !(t.opted.Action == sdktest.Replace && isAsBad(t.fromScratch())) {
 		return err
 	}
 	if next.Action != sdktest.Update {

@@ -224,9 +224,10 @@ func TestABlockInAnySetThatTurnsOutAsStoredIsPlannedAsBefore(t *testing.T) {
 	}
 }
 
+// The SDK garbles an attribute that has the name of the one around it.
 func TestADefaultInALostBlockIsPlannedAsBefore(t *testing.T) {
 	names := optional(schema.TypeList, asAttr, blocksOf(fields{"name": optional(schema.TypeString, defaults(""))}))
 	ports := optional(schema.TypeSet, asAttr, blocksOf(fields{"numbers": optional(schema.TypeList, of(schema.TypeInt))}))
-	thing := newThing(fields{"rules": optional(schema.TypeSet, asAttr, blocksOf(fields{"names": names, "ports": ports}))}, nullable("rules.names"))
-	must(t, thing.resource().Apply(`rules = [{ names = [{ name = null }], ports = unknown([]) }]`).Err())
+	thing := newThing(fields{"rules": optional(schema.TypeSet, asAttr, blocksOf(fields{"rules": names, "ports": ports}))}, nullable("rules.rules"))
+	must(t, thing.resource().Apply(`rules = [{ rules = [{ name = null }], ports = unknown([]) }]`).Err())
 }

@@ -93,13 +93,12 @@ func (b *Builder) mergeEqual(set Value) {
 	elements, kept := b.tree.nodes[set.at().x:], 0
 next:
 	for i := range set.Len() {
-		elem := set.Child(i)
-		hash, known := Hash(elem)
+		hash, known := b.tree.hash(&elements[i], set.shape.Elem)
 		if known {
 			at := int(hash>>32) & (size - 1)
 			for ; b.table[at].position != 0; at = (at + 1) & (size - 1) {
 				seen := b.table[at]
-				if seen.hash == uint32(hash) && equal(set.Child(int(seen.position-1)), elem) {
+				if seen.hash == uint32(hash) && equal(set.Child(int(seen.position-1)), set.Child(i)) {
 					continue next
 				}
 			}

@@ -1,10 +1,6 @@
 package tree
 
 import (
-	"hash/maphash"
-	"math/bits"
-
-	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/shape"
 )
 
@@ -72,66 +68,4 @@ next:
 		left = append(left, v)
 	}
 	return left
-}
-
-// Hashes are seeded, so that no input can be made to collide.
-var (
-	seed = maphash.MakeSeed()
-	salt = maphash.String(seed, "salt")
-	// pepper differs from salt, so that Mix(a, b) differs from Mix(b, a), and Mix(a, a)
-	// still depends on a.
-	pepper = maphash.String(seed, "pepper")
-)
-
-// hashMask is all ones, but in a test that makes every hash collide.
-var hashMask = ^uint64(0)
-
-// CollideAllHashes gives all values one hash, until restore is called. A hash only
-// finds candidates, so no answer may change. It is for tests, which must not run in
-// parallel with it.
-func CollideAllHashes() (restore func()) {
-	hashMask = 0
-	return func() { hashMask = ^uint64(0) }
-}
-
-// HashText hashes a string.
-func HashText(s string) uint64 { return maphash.String(seed, s) & hashMask }
-
-// Mix folds x into the hash h.
-func Mix(h, x uint64) uint64 {
-	hi, lo := bits.Mul64(h^salt, x^pepper)
-	return (hi ^ lo) & hashMask
-}
-
-// Hash returns a hash that equal values share, and whether v is wholly known.
-func Hash(v Value) (h uint64, known bool) {
-	v = v.Flat()
-	if v.node == nil {
-		return 0, false
-	}
-	switch n := v.at(); {
-	case n.tag <= unknownTag:
-		return Mix(^salt, uint64(n.state())), n.tag != unknownTag
-	case n.tag == textTag:
-		return HashText(v.Text()), true
-	case n.tag == bitsTag && n.form == number.Float:
-		var buf [32]byte
-		return maphash.Bytes(seed, v.Number().AppendText(buf[:0])) & hashMask, true
-	case n.tag == bitsTag:
-		return Mix(0, n.x), true
-	}
-	known = true
-	for i := range v.Len() {
-		child, childKnown := Hash(v.Child(i))
-		known = known && childKnown
-		switch v.shape.Kind {
-		case shape.Set:
-			h += Mix(0, child)
-		case shape.Map:
-			h = Mix(Mix(h, HashText(v.Key(i))), child)
-		default:
-			h = Mix(h, child)
-		}
-	}
-	return Mix(h, 1), known
 }

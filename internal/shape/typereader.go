@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"hash/maphash"
 	"reflect"
 	"sync/atomic"
 
@@ -23,6 +24,11 @@ type CtyType[T any] interface {
 // A TypeReader reads the types of one cty.
 type TypeReader[T CtyType[T]] struct {
 	Bool, Number, String, Dynamic T
+
+	// Shares gives equal object types one shape, and so one set of Plans. It is for the
+	// SDK, which builds its types anew for each call.
+	Shares bool
+	shared [509]atomic.Pointer[Shape] // by a hash of their content
 
 	// Object types cannot be map keys, but their attribute maps have an
 	// identity. A fixed table keeps callers who build new types all the time
@@ -99,9 +105,37 @@ func (r *TypeReader[T]) object(attrs map[string]T) *Shape {
 	for name, ty := range attrs {
 		fields[name] = r.Shape(ty)
 	}
-	s := ObjectOf(fields)
+	s := r.objectOf(fields)
 	r.remember(attrs, s)
 	return s
+}
+
+var seed = maphash.MakeSeed()
+
+func (r *TypeReader[T]) objectOf(fields map[string]*Shape) *Shape {
+	if !r.Shares {
+		return ObjectOf(fields)
+	}
+	var hash uint64
+	for name := range fields {
+		hash += maphash.String(seed, name)
+	}
+	slot := &r.shared[hash%uint64(len(r.shared))]
+	s := slot.Load()
+	if s == nil || !s.hasFields(fields) {
+		s = ObjectOf(fields)
+		slot.Store(s)
+	}
+	return s
+}
+
+func (s *Shape) hasFields(fields map[string]*Shape) bool {
+	for i, name := range s.Names {
+		if fields[name] != s.Fields[i] {
+			return false
+		}
+	}
+	return len(fields) == len(s.Names)
 }
 
 func (r *TypeReader[T]) remember(attrs map[string]T, s *Shape) {

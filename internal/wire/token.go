@@ -1,4 +1,4 @@
-// Package wire reads single msgpack tokens from a string, and the refinements of unknowns.
+// Package wire reads single msgpack tokens, and the refinements of unknowns.
 package wire
 
 import (
@@ -78,7 +78,7 @@ var headers = func() (t [256]header) {
 
 // Read reads the token at data[pos:]. No length that it returns exceeds the
 // bytes that are left.
-func Read(data string, pos int) (class Class, arg uint64, next int) {
+func Read[Data string | []byte](data Data, pos int) (class Class, arg uint64, next int) {
 	if pos >= len(data) {
 		return Broken, 0, pos
 	}
@@ -133,7 +133,7 @@ func Number(data string, class Class, arg uint64, next int) (number.Number, erro
 func (c Class) IsNumber() bool { return Int <= c && c <= Text }
 
 // Skip returns the position after the whole value at pos.
-func Skip(data string, pos int) (int, bool) {
+func Skip[Data string | []byte](data Data, pos int) (int, bool) {
 	for left := uint64(1); left > 0; left-- {
 		class, arg, next := Read(data, pos)
 		pos = next

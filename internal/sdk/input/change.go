@@ -196,7 +196,11 @@ func (v View) HasChangeExcept(names []string) (bool, error) {
 		if slices.Contains(names, name) {
 			continue
 		}
-		changed, err := v.HasChange(paths.Format(paths.Attr(name)))
+		path := name
+		if !whole.NamesArePaths {
+			path = paths.Format(paths.Attr(name))
+		}
+		changed, err := v.HasChange(path)
 		if err != nil && !errors.Is(err, errWriteOnly) {
 			return false, paths.At(err, paths.Attr(name))
 		}

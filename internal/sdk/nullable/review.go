@@ -146,4 +146,3 @@ func (at spot) answerAt(i int) tree.Value {
 	answer, _ := at.answer.At(strconv.Itoa(i)) // any index is in a list's type
 	return answer
 }
-

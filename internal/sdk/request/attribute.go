@@ -84,36 +84,59 @@ func (r *Request) Attribute(d sdkdata.Data, name string) (*Attribute, error) {
 	if !ok {
 		return nil, paths.NoAttribute(name, r.Resource.Shape.Names)
 	}
-	r.prepare.Do(r.makeAttributes)
-	return &r.attributes[i], nil
+	r.prepare.Do(r.makePages)
+	slot := &r.pages[i/pageSize]
+	if slot.Load() == nil {
+		slot.CompareAndSwap(nil, newPage(r.Resource.declarations[i-i%pageSize:]))
+	}
+	return &slot.Load()[i%pageSize], nil
 }
 
-func (r *Request) makeAttributes() {
-	r.attributes = make([]Attribute, len(r.Resource.declarations))
-	for i := range r.attributes {
-		r.attributes[i].Declaration = &r.Resource.declarations[i]
+// A page has a few attributes under NewServer. Making all those of a wide resource would
+// cost more than decoding it, and making each alone an allocation for each first read.
+type page [pageSize]Attribute
+
+const pageSize = 8
+
+func (r *Request) makePages() {
+	r.pages = make([]atomic.Pointer[page], (len(r.Resource.declarations)+pageSize-1)/pageSize)
+}
+
+func newPage(declarations []Declaration) *page {
+	p := new(page)
+	for i := range min(pageSize, len(declarations)) {
+		p[i].Declaration = &declarations[i]
 	}
+	return p
 }
 
 // A foundSchema is the schema of a d that NewServer does not know. The SDK makes its
 // schema anew for many a d, so each part is compiled only when it is first read.
 type foundSchema struct {
-	body       map[string]*schema.Schema // nil if it cannot be found
-	attributes sync.Map                  // string to *Attribute
-	shape      atomic.Pointer[shape.Shape]
+	body  map[string]*schema.Schema // nil if it cannot be found
+	shape atomic.Pointer[shape.Shape]
+
+	mu         sync.Mutex
+	attributes map[string]*Attribute
 }
 
 func (s *foundSchema) attribute(d sdkdata.Data, r *Request, name string) (*Attribute, error) {
-	if a, ok := s.attributes.Load(name); ok {
-		return a.(*Attribute), nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if a := s.attributes[name]; a != nil {
+		return a, nil
 	}
 	f, err := s.field(d, r, name)
 	if err != nil {
 		return nil, err
 	}
-	declaration := declare(name, f, nil)
-	a, _ := s.attributes.LoadOrStore(f.Name, &Attribute{Declaration: &declaration})
-	return a.(*Attribute), nil
+	both := &struct {
+		attribute   Attribute
+		declaration Declaration
+	}{declaration: declare(name, f, nil)}
+	both.attribute.Declaration = &both.declaration
+	s.attributes[name] = &both.attribute
+	return &both.attribute, nil
 }
 
 func (s *foundSchema) field(d sdkdata.Data, r *Request, name string) (*sdkdata.Field, error) {

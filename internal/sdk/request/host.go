@@ -9,7 +9,7 @@ import (
 
 // fromData works out the request of a d that NewServer does not know.
 func fromData(d sdkdata.Data) *Request {
-	r := &Request{found: &foundSchema{body: sdkdata.SchemaOf(d)}}
+	r := &Request{found: &foundSchema{body: sdkdata.SchemaOf(d), attributes: make(map[string]*Attribute)}}
 	raw := sdkdata.RawOf(d)
 	_, planning := d.(sdkdata.Planner)
 	suppressing := sdkdata.IsSuppressing(d)

@@ -51,9 +51,9 @@ type Request struct {
 	// Callback is what the last callback left behind. It is zero without NewServer.
 	Callback Callback
 
-	attributes []Attribute // under NewServer, in the order of Resource.Shape.Names
-	prepare    sync.Once
-	found      *foundSchema // without NewServer
+	pages   []atomic.Pointer[page] // under NewServer, in the order of Resource.Shape.Names
+	prepare sync.Once
+	found   *foundSchema // without NewServer
 
 	writes atomic.Pointer[sdkdata.Writes]
 }

@@ -1,7 +1,7 @@
 package request
 
 import (
-	"strings"
+	"bytes"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -21,8 +21,7 @@ type Snapshot struct {
 	value  tree.Value
 
 	scan    sync.Mutex
-	text    string // the wire, as package wire reads it
-	offsets []int  // where the first attributes start in it, as far as it has been scanned
+	offsets []int // where the first attributes start in the wire, as far as it has been scanned
 }
 
 // Wire returns the value as it came.
@@ -51,52 +50,53 @@ func (s *Snapshot) Attr(name string) tree.Value {
 	if v.Err() != nil {
 		return v
 	}
-	return v.Attr(name)
+	if v = v.Attr(name); !v.IsFlat() && v.Kind().IsPrimitive() {
+		return v.Flat() // a view of cty would be asked again for each thing about it
+	}
+	return v
 }
 
 // IsLike reports whether an attribute has the same bytes in two snapshots, which is much
-// quicker to see than that it has the same value. It says no for what is quick anyway.
+// quicker to see than that it has the same value.
 func (s *Snapshot) IsLike(other *Snapshot, name string) bool {
-	const worthScanning = 1 << 10 // bytes
-	if s.wire == nil || other.wire == nil || len(s.wire.MsgPack) < worthScanning {
+	if s.wire == nil || other.wire == nil {
 		return false
 	}
 	i, _ := s.resource.Shape.Find(name)
 	if s.resource.Shape.Fields[i].Kind.IsPrimitive() {
-		return false
+		return false // a read of many would scan as much as one decoding does
 	}
 	ours, theirs := s.from(i), other.from(i)
-	if ours == "" || ours == theirs {
-		return ours != ""
+	if ours == nil || bytes.Equal(ours, theirs) {
+		return ours != nil
 	}
 	// No msgpack value is the beginning of another.
 	end, ok := wire.Skip(ours, len(s.resource.Shape.Keys[i]))
-	return ok && strings.HasPrefix(theirs, ours[:end])
+	return ok && bytes.HasPrefix(theirs, ours[:end])
 }
 
-// from returns the wire from the name of attribute i on. It is "" unless the attributes
+// from returns the wire from the name of attribute i on. It is nil unless the attributes
 // come in order, as Terraform sends them.
-func (s *Snapshot) from(i int) string {
+func (s *Snapshot) from(i int) []byte {
 	s.scan.Lock()
 	defer s.scan.Unlock()
 	keys := s.resource.Shape.Keys
 	if s.offsets == nil {
-		s.text = string(s.wire.MsgPack)
-		_, _, first := wire.Read(s.text, 0)
+		_, _, first := wire.Read(s.wire.MsgPack, 0)
 		s.offsets = append(make([]int, 0, len(keys)), first)
 	}
 	for last := len(s.offsets) - 1; ; last++ {
 		at := min(last, i)
-		rest := s.text[s.offsets[at]:]
-		if !strings.HasPrefix(rest, keys[at]) {
-			return ""
+		rest := s.wire.MsgPack[s.offsets[at]:]
+		if len(rest) < len(keys[at]) || string(rest[:len(keys[at])]) != keys[at] {
+			return nil
 		}
 		if at == i {
 			return rest
 		}
 		end, ok := wire.Skip(rest, len(keys[at]))
 		if !ok {
-			return ""
+			return nil
 		}
 		s.offsets = append(s.offsets, s.offsets[at]+end)
 	}

@@ -15,6 +15,7 @@ import (
 var Cty = &tree.ValueReader[sdkcty.Value, sdkcty.Type]{
 	Types: &shape.TypeReader[sdkcty.Type]{
 		Bool: sdkcty.Bool, Number: sdkcty.Number, String: sdkcty.String, Dynamic: sdkcty.DynamicPseudoType,
+		Shares: true,
 	},
 	True:   sdkcty.True,
 	String: sdkcty.StringVal,
@@ -37,15 +38,23 @@ func ShapeOf(r *schema.Resource) (s *shape.Shape, err error) {
 	return Cty.Types.Shape(r.CoreConfigSchema().ImpliedType()), nil
 }
 
+var kinds = map[schema.ValueType]shape.Kind{
+	schema.TypeBool: shape.Bool, schema.TypeInt: shape.Number, schema.TypeFloat: shape.Number, schema.TypeString: shape.String,
+	schema.TypeList: shape.List, schema.TypeSet: shape.Set, schema.TypeMap: shape.Map,
+}
+
 func shapeOfAttribute(declared *schema.Schema) (*shape.Shape, error) {
-	// Most reads are of primitives, and asking the SDK costs more than the read.
-	switch declared.Type {
-	case schema.TypeBool:
-		return shape.Leaf(shape.Bool), nil
-	case schema.TypeInt, schema.TypeFloat:
-		return shape.Leaf(shape.Number), nil
-	case schema.TypeString:
-		return shape.Leaf(shape.String), nil
+	// Most reads are of primitives and collections of them, and asking the SDK costs more
+	// than the read.
+	kind := kinds[declared.Type]
+	if kind.IsPrimitive() {
+		return shape.Leaf(kind), nil
+	}
+	if elem, ok := declared.Elem.(*schema.Schema); ok && elem != nil && kind.IsContainer() && kinds[elem.Type].IsPrimitive() {
+		return shape.Collection(kind, shape.Leaf(kinds[elem.Type])), nil
+	}
+	if declared.Elem == nil && kind == shape.Map {
+		return shape.Collection(kind, shape.Leaf(shape.String)), nil
 	}
 	s, err := ShapeOf(&schema.Resource{Schema: map[string]*schema.Schema{"a": declared}})
 	if err != nil {

@@ -117,7 +117,7 @@ func (a *apply) nullable(f *sdkdata.Field, answer tree.Value) tree.Value {
 func (a *apply) withoutUnvouched(f *sdkdata.Field, state tree.Value, write write) tree.Value {
 	prior := a.Prior(f.Name)
 	state, skipped := nullable.UndoHidden(f, state, prior)
-	if !write.wasMade() && !sdkdata.Same(f, state, prior) && !sdkdata.SeesChange(a.Callback.Data, f.Name) {
+	if !write.wasMade() && !sdkdata.Same(f, state, prior) && !sdkdata.SeesChange(a.Callback.Data, f, state, prior) {
 		state, skipped = prior, []*sdkdata.Field{f}
 	}
 	for _, f := range skipped {

@@ -15,6 +15,7 @@ type Builder struct {
 	tree   Tree
 	table  []seenElement
 	sorter entrySorter
+	isUsed bool // it has come back to the pool at least once
 }
 
 var builders = sync.Pool{New: func() any { return new(Builder) }}
@@ -29,6 +30,18 @@ func NewBuilder(text string) *Builder {
 	return b
 }
 
+// takeNodes gives away the buffer of a new Builder, if it is large and mostly filled. The
+// collector empties the pool between two requests, so a copy would buy nothing.
+func (b *Builder) takeNodes() []node {
+	const large = 1024
+	nodes := b.tree.nodes
+	if b.isUsed || len(nodes) < max(large, cap(nodes)*2/3) {
+		return slices.Clone(nodes)
+	}
+	b.tree.nodes = nil
+	return nodes
+}
+
 // Finish returns the root, whose shape is s, and ends the use of b.
 func (b *Builder) Finish(s *shape.Shape) Value {
 	defer b.Discard()
@@ -36,7 +49,7 @@ func (b *Builder) Finish(s *shape.Shape) Value {
 	if root.tag == linkTag {
 		return b.tree.links[root.x]
 	}
-	t := &Tree{nodes: slices.Clone(b.tree.nodes), text: b.tree.text, strings: cloneUsed(b.tree.strings), links: cloneUsed(b.tree.links)}
+	t := &Tree{nodes: b.takeNodes(), text: b.tree.text, strings: cloneUsed(b.tree.strings), links: cloneUsed(b.tree.links)}
 	return flatValue(t, s, &t.nodes[0])
 }
 
@@ -49,6 +62,7 @@ func (b *Builder) Discard() {
 	clear(t.strings)
 	clear(t.links)
 	t.text, t.strings, t.links = "", t.strings[:0], t.links[:0]
+	b.isUsed = true
 	builders.Put(b)
 }
 

@@ -117,14 +117,19 @@ func costsOfPlans(t *testing.T, server tfprotov5.ProviderServer, blocks string) 
 // quadratic where the set's name sorts first. Ours must be the cheap kind in every run.
 func TestD17AllocationsOfAPlanBesideALargeSet(t *testing.T) {
 	fixture.SkipAllocs(t)
-	for name, flags := range map[string][]string{"unset": {"null"}, "mixed": {"null", "false", "true"}} {
+	mixed := []string{"null", "false", "true"}
+	for name, flags := range map[string][]string{"unset": {"null"}, "mixed": mixed, "CustomizeDiff": mixed} {
 		t.Run(name, func(t *testing.T) {
 			var blocks strings.Builder
 			for i := range 100 {
 				fmt.Fprintf(&blocks, "member {\nn = %d\nflag = %s\n}\n", i+1, flags[i%len(flags)])
 			}
 			costs := func(serve serverFunc) []uint64 {
-				return costsOfPlans(t, serve(newThing(fields{"member": optional(schema.TypeSet, flagAndNumber())}, nullable("member.flag"))), blocks.String())
+				thing := newThing(fields{"member": optional(schema.TypeSet, flagAndNumber())}, nullable("member.flag"))
+				if name == "CustomizeDiff" {
+					thing.customize(func(*schema.ResourceDiff) error { return nil })
+				}
+				return costsOfPlans(t, serve(thing), blocks.String())
 			}
 			plain, ours := costs((*testThing).plainServer), costs((*testThing).server)
 			if cheapest := slices.Min(plain); slices.Max(ours) > cheapest+cheapest/10 {

@@ -28,12 +28,12 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return b.sdk.PlanResourceChange(r.Attach(ctx), req)
 	}
 
-	// The SDK gets what it would get with no Extension, but for sets that it need not see.
-	inner, withheld := *req, setsToWithhold(r)
+	// The SDK gets what it would get with no Extension, but for sets that have not changed.
+	inner, sets := *req, findUnchangedSets(r)
 	var errs [3]error
-	inner.PriorState, errs[0] = stateForSDK(r, withheld)
-	inner.ProposedNewState, errs[1] = forSDK(r, &r.Plan, withheld)
-	inner.Config, errs[2] = forSDK(r, &r.Config, withheld)
+	inner.PriorState, errs[0] = stateForSDK(r, sets.standIns(&r.State))
+	inner.ProposedNewState, errs[1] = forSDK(r, &r.Plan, sets.standIns(&r.Plan))
+	inner.Config, errs[2] = forSDK(r, &r.Config, sets.standIns(&r.Config))
 	if err := errors.Join(errs[:]...); err != nil {
 		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: invalidValue(err)}, nil
 	}
@@ -53,7 +53,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 
 	answer := r.Resource.DecodeAnswer(resp.PlannedState)
-	planned := p.mend(answer, withheld)
+	planned := p.mend(answer, sets)
 	if !r.IsCreating() {
 		resp.RequiresReplace = p.requiresReplace(resp.RequiresReplace, answer, planned)
 		resp.PlannedPrivate, err = p.finishUpdate(answer, planned, resp.PlannedPrivate, req.PriorPrivate)
@@ -63,24 +63,6 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 	resp.Diagnostics = slices.Concat(resp.Diagnostics, p.warnings(), invalidValue(err))
 	return resp, nil
-}
-
-// setsToWithhold returns an empty value for each attribute with a set in it that the SDK
-// would find unchanged. Finding that is most of the time of a plan beside a large set.
-// Nothing is withheld if any code of the provider's could look for it.
-func setsToWithhold(r *request.Request) request.Attributes {
-	withheld := make(request.Attributes)
-	if r.Resource.SDK.CustomizeDiff != nil || r.Resource.Root.Holds(sdkdata.Suppressed) {
-		return withheld
-	}
-	for _, f := range r.Resource.Nullables {
-		proposed, prior := r.Plan.Attr(f.Name), r.Prior(f.Name)
-		isPlain := f.Holds(sdkdata.Set) && !f.Holds(sdkdata.Computed|sdkdata.Rewritten|sdkdata.WriteOnly)
-		if isPlain && prior.Len() > 0 && sdkdata.Same(f, sdkdata.AsTaken(f, proposed), prior) {
-			withheld[f.Name] = tree.ZeroOf(f.Shape)
-		}
-	}
-	return withheld
 }
 
 // A plan is the work on one plan for a resource with an Extension.
@@ -146,14 +128,14 @@ func (p *plan) propose(suppresses func(*sdkdata.Field, string, tree.Value, tree.
 }
 
 // mend returns the attributes that stand in for those of the SDK's answer.
-func (p *plan) mend(answer tree.Value, withheld request.Attributes) request.Attributes {
+func (p *plan) mend(answer tree.Value, sets unchangedSets) request.Attributes {
 	planned := make(request.Attributes)
 	for _, a := range p.Resource.Natives.All {
 		planned[a.Name] = p.Proposed[a.Name]
 	}
 	for _, f := range p.Resource.Nullables {
 		prior := p.Prior(f.Name)
-		if _, unchanged := withheld[f.Name]; unchanged {
+		if slices.Contains(sets.attributes, f) {
 			planned[f.Name] = prior
 			continue
 		}

@@ -29,9 +29,11 @@ func stateForSDK(r *request.Request, with request.Attributes) (*tfprotov5.Dynami
 	zeroed := make(request.Attributes)
 	for _, f := range r.Resource.Nullables {
 		stored := r.State.Attr(f.Name)
-		if replaced, ok := with[f.Name]; ok {
-			zeroed[f.Name] = replaced
-		} else if v := nullable.ForSDK(f, stored); !tree.Identical(v, stored) {
+		v, isReplaced := with[f.Name]
+		if !isReplaced {
+			v = stored
+		}
+		if v = nullable.ForSDK(f, v); !tree.Identical(v, stored) {
 			zeroed[f.Name] = v
 		}
 	}

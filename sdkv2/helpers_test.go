@@ -31,7 +31,11 @@ func (thing *testThing) plainServer() tfprotov5.ProviderServer { return thing.pr
 // A serverFunc serves a testThing in one way or the other.
 type serverFunc = func(*testThing) tfprotov5.ProviderServer
 
-var servers = map[string]serverFunc{"NewServer": (*testThing).server, "plain": (*testThing).plainServer}
+var (
+	ourServer, plainServer serverFunc = (*testThing).server, (*testThing).plainServer
+
+	servers = map[string]serverFunc{"NewServer": ourServer, "plain": plainServer}
+)
 
 // underEachServer runs a scenario under NewServer and with no set-up. start begins
 // with a resource that does not exist.
@@ -47,6 +51,57 @@ func eachCase[Case any](t *testing.T, cases map[string]Case, scenario func(*tofu
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) { tofutest.Both(t, func(r *tofutest.Run) { scenario(r, c) }) })
 	}
+}
+
+// applyAll applies each body in turn, in process.
+func (thing *testThing) applyAll(t testing.TB, serve serverFunc, bodies ...string) *sdktest.Resource {
+	t.Helper()
+	r := fixture.Must(sdktest.New(serve(thing), "")).Resource("test_thing")
+	for _, body := range bodies {
+		must(t, r.Apply(body).Err())
+	}
+	return r
+}
+
+// inLastUpdate applies before and then after, and runs check in that Update.
+func (thing *testThing) inLastUpdate(t testing.TB, serve serverFunc, before, after string, check func(*schema.ResourceData) error) {
+	t.Helper()
+	var seen sightings
+	thing.inUpdate(func(d *schema.ResourceData) error {
+		seen.add(check(d))
+		return nil
+	})
+	thing.applyAll(t, serve, before, after)
+	seen.check(t)
+}
+
+// inLastPlan applies before, unless it is "", and runs check in CustomizeDiff as after is planned.
+func (thing *testThing) inLastPlan(t testing.TB, serve serverFunc, before, after string, check func(*schema.ResourceDiff) error) sdktest.Step {
+	t.Helper()
+	var seen sightings
+	isLast := false
+	r := thing.customize(func(d *schema.ResourceDiff) error {
+		if isLast {
+			seen.add(check(d))
+		}
+		return nil
+	}).applyAll(t, serve)
+	if before != "" {
+		must(t, r.Apply(before).Err())
+	}
+	isLast = true
+	step := r.Plan(after)
+	must(t, step.Err())
+	seen.check(t)
+	return step
+}
+
+// isError returns nil if err is the wanted one.
+func isError(err, wanted error) error {
+	if !errors.Is(err, wanted) {
+		return fmt.Errorf("got %v, want %v", err, wanted)
+	}
+	return nil
 }
 
 // cannotRead makes the API one that never gives a value back.

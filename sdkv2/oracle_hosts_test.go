@@ -338,9 +338,9 @@ func try(t *testing.T, take host, c draw.Case, judge func(moment) error, calls m
 	return tr.failure
 }
 
-func checkOracle(t *testing.T, name string, seeds int) {
+func checkOracle(t *testing.T, name string, seeds int, further ...int) {
 	calls := map[callback]int{}
-	draw.Check(t, draw.All(), seeds, func(c draw.Case) error { return try(t, hosts[name], c, judgeAll, calls) })
+	draw.Check(t, draw.All(), seeds, func(c draw.Case) error { return try(t, hosts[name], c, judgeAll, calls) }, further...)
 	wanted := []callback{inCustomizeDiff, inSuppressFunc, inCreate, inRead, inUpdate, inDelete}
 	if name == "TestResourceDataRaw" {
 		wanted = []callback{inUnitTest}
@@ -355,12 +355,15 @@ func checkOracle(t *testing.T, name string, seeds int) {
 	}
 }
 
+// rareSeeds each need a rule that none of the first seeds does.
+var rareSeeds = []int{68, 90, 97, 192, 214, 224, 294, 334, 411, 460, 512, 525, 539, 600, 714, 970, 1051, 1054, 1075, 1077, 1205, 2098, 2335}
+
 func TestOracleHoldsOnEveryHost(t *testing.T) {
 	t.Parallel()
 	for name := range hosts {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			checkOracle(t, name, 60)
+			checkOracle(t, name, 60, rareSeeds...)
 		})
 	}
 }

@@ -54,7 +54,17 @@ func TestWrongExtensionFailsAtStartUp(t *testing.T) {
 		"x.c: protocol 5 cannot compute part": {Native: &types.Block{BlockTypes: blockTypes{"x": {
 			Nesting: types.NestingList, ConfigMode: types.ConfigModeAttr, Block: types.Block{Attributes: attributes{"c": {Type: cty.Bool, Computed: true}}},
 		}}}},
-		"fine: ForceNew takes top-level": {ForceNew: []string{"fine"}},
+		"fine: ForceNew takes top-level":          {ForceNew: []string{"fine"}},
+		"required.x: cannot be Nullable: no such": nullable("required.x"), "id: cannot be Nullable: the SDK keeps": nullable("id"),
+		"x: cannot be Nullable: it is Native":           {Native: native("x", flag).Native, Nullable: []string{"x"}},
+		"x: ForceNew does not apply to a computed-only": {Native: native("x", types.Attribute{Type: cty.Bool, Computed: true}).Native, ForceNew: []string{"x"}},
+		"x: the SDK's protocol cannot carry optional": native("x", types.Attribute{
+			Type: cty.ObjectWithOptionalAttrs(map[string]cty.Type{"a": cty.Bool}, []string{"a"}), Optional: true,
+		}),
+		"x: protocol 5 has no Computed or Sensitive blocks": {Native: &types.Block{BlockTypes: blockTypes{"x": {Nesting: types.NestingList, Sensitive: true}}}},
+		"x: protocol 5 cannot hide part": {Native: &types.Block{BlockTypes: blockTypes{"x": {
+			Nesting: types.NestingList, ConfigMode: types.ConfigModeAttr, Block: types.Block{Attributes: attributes{"c": {Type: cty.Bool, Optional: true, Sensitive: true}}},
+		}}}},
 	} {
 		_, err := sdkv2.NewServer(newThing(f, e).provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": e}})
 		fails(t, err, "resource test_thing: ")
@@ -65,6 +75,11 @@ func TestWrongExtensionFailsAtStartUp(t *testing.T) {
 	_, err := sdkv2.NewServer(thing.provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": native("x", flag)}, DataSources: map[string]sdkv2.Extension{"test_thing": {}}})
 	fails(t, err, "x: it can be changed, but the resource has no Update")
 	fails(t, err, `data source "test_thing" has an Extension`)
+
+	thing.provider.DataSourcesMap = thing.provider.ResourcesMap
+	forcing := sdkv2.Extension{Native: native("x", flag).Native, ForceNew: []string{"x"}}
+	_, err = sdkv2.NewServer(thing.provider, sdkv2.Options{DataSources: map[string]sdkv2.Extension{"test_thing": forcing}})
+	fails(t, err, "x: ForceNew does not apply to a data source")
 }
 
 func TestLegacyCallbacksSchemaFuncTimeoutsAndIdentity(t *testing.T) {
@@ -270,6 +285,10 @@ func TestNothingPanics(t *testing.T) {
 		_, _, errSet := sdkv2.GetSetChange(d, "a")
 		fails(t, errChange, "a: ")
 		fails(t, errSet, "a: ")
+		_, errExcept := sdkv2.HasChangeExcept(d)
+		if d == nil {
+			must(t, isError(errExcept, value.ErrUnavailable))
+		}
 	}
 	fails(t, sdkv2.Set(nil, "a", 1), "a: ")
 	if _, err := sdkv2.NewServer(nil, sdkv2.Options{}); err == nil || sdkv2.Diagnostics(nil) != nil || sdkv2.FromCty(hcty.NilVal).Available() {

@@ -54,6 +54,11 @@ func TestAgreesWithTheCLI(t *testing.T) {
 		},
 		"ignored keys of no map": {``, `tags = {a = 1}` + ignoring(`[tags["a"]]`), `tags = unknown({a = 2})` + ignoring(`[tags]`)},
 		"ignored in a list":      {`port { speed = 1 }`, "port { speed = 2 }\nport { speed = 3 }" + ignoring("[port[0].speed, port[1].speed]")},
+		"an empty lifecycle":     {`mtu = 1`, "mtu = 2\nlifecycle {}"},
+		"ignored keys of an unknown or null map": {
+			`tags = {a = 1}`, `tags = unknown({a = 2})` + ignoring(`[tags["a"]]`), `tags = {b = 1}`, ignoring(`[tags["a"]]`) + "\nmtu = 1",
+		},
+		"ignored in unknown blocks": {`port { speed = 1 }`, "dynamic \"port\" {\nfor_each = unknown([1])\ncontent { speed = 1 }\n}" + ignoring("[port[0].speed]")},
 		"dynamic blocks": {
 			"dynamic \"peer\" {\nfor_each = toset([\"a\", \"b\"])\ncontent { host = peer.key }\n}",
 			"dynamic \"port\" {\nfor_each = unknown([1])\ncontent { speed = port.value }\n}",

@@ -95,16 +95,17 @@ func TestCheckTriStateWantsAValueThatIsNotZero(t *testing.T) {
 
 func TestUnsupportedHCLIsAClearError(t *testing.T) {
 	for body, want := range map[string]string{
-		`name = demo_edge.other.id`:            "does not support references",
-		`name = module.x.y`:                    "does not support references",
-		`count = 2`:                            "does not support the meta-argument count",
-		`resource "demo_edge" "x" {}`:          "only what stands between the braces",
-		`lifecycle { prevent_destroy = true }`: "but ignore_changes",
-		`lifecycle { ignore_changes = [mut] }`: `did you mean "mtu"`,
-		`name = upper("a")`:                    "unknown function",
-		`nmae = "a"`:                           "body:1,1-5: Unsupported argument",
-		`name = `:                              "Missing expression",
-		`serial = "x"`:                         "serial",
+		`name = demo_edge.other.id`:                   "does not support references",
+		`name = module.x.y`:                           "does not support references",
+		`count = 2`:                                   "does not support the meta-argument count",
+		`resource "demo_edge" "x" {}`:                 "only what stands between the braces",
+		`lifecycle { prevent_destroy = true }`:        "but ignore_changes",
+		`lifecycle { ignore_changes = [mut] }`:        `did you mean "mtu"`,
+		`lifecycle { ignore_changes = [tags[true]] }`: "does not support this index",
+		`name = upper("a")`:                           "unknown function",
+		`nmae = "a"`:                                  "body:1,1-5: Unsupported argument",
+		`name = `:                                     "Missing expression",
+		`serial = "x"`:                                "serial",
 	} {
 		if err := edge().Apply(body).Err(); !strings.Contains(fmt.Sprint(err), want) || !strings.HasPrefix(err.Error(), "step 1 (apply demo_edge): ") {
 			t.Errorf("%s: got %v, want %s", body, err, want)

@@ -196,11 +196,7 @@ func (v View) HasChangeExcept(names []string) (bool, error) {
 		if slices.Contains(names, name) {
 			continue
 		}
-		path := name
-		if !whole.NamesArePaths {
-			path = paths.Format(paths.Attr(name))
-		}
-		changed, err := v.HasChange(path)
+		changed, err := v.HasChange(name) // the SDK allows no name that is not a path
 		if err != nil && !errors.Is(err, errWriteOnly) {
 			return false, paths.At(err, paths.Attr(name))
 		}

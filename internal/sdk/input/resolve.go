@@ -219,7 +219,7 @@ func (r *resolver) fromData(at place, got tree.Value) tree.Value {
 		return got
 	case f.Is(sdkdata.WriteOnly) && at.config.State() != tree.Unavailable:
 		return r.writeOnly(at)
-	case got.State() == tree.Unknown, sdkdata.IsUnknownAsAWhole(f, at.config):
+	case sdkdata.IsUnknownAsAWhole(f, at.config):
 		return tree.UnknownOf(f.Shape)
 	case f.Is(sdkdata.Set):
 		got = r.mendedSet(at, got)

@@ -14,6 +14,13 @@ func TestAgainstPrior(t *testing.T) {
 		{"a zero waits for an unknown that may be no change", "list",
 			`[{"name":"?","port":0}]`, `[{"name":"a"}]`, `[{"name":"?","port":"?"}]`},
 		{"a Nullable zero does not wait", "list", `[{"name":"?","flag":false}]`, `[{"name":"a"}]`, `[{"name":"?","flag":false}]`},
+		{"a zero waits in a set block that may be a stored one", "set", `[{"name":"?","port":0}]`, `[{"name":"a"}]`, `[{"name":"?","port":"?"}]`},
+		{"but not in one that cannot be", "set", `[{"name":"?","port":0}]`, `[{"name":"a","flag":true}]`, `[{"name":"?","port":0}]`},
+		{"nor in one that is known", "set", `[{"name":"?"},{"name":"b","port":0}]`, `[{"name":"a"}]`, `[{"name":"?"},{"name":"b","port":0}]`},
+		{"a map may lose an unknown entry", "mixed_set", `[{"name":"","tags":{"a":"x","b":"?"}}]`, `[{"tags":{"a":"x"}}]`, `[{"name":"?","tags":{"a":"x","b":"?"}}]`},
+		{"a set may merge an unknown element", "mixed_set", `[{"name":"","keys":["x","?"]}]`, `[{"keys":["x"]}]`, `[{"name":"?","keys":["x","?"]}]`},
+		{"a list keeps its length", "mixed_set", `[{"name":"","list":[{"name":"?"},{}]}]`, `[{"list":[{"name":"a"}]}]`, `[{"name":"","list":[{"name":"?"},{}]}]`},
+		{"an unknown list may have any", "mixed_set", `[{"name":"","list":"?"}]`, `[{"list":[{"name":"a"}]}]`, `[{"name":"?","list":"?"}]`},
 		{"nothing waits beside a certain change", "list",
 			`[{"name":"?","port":0,"flag":true}]`, `[{"name":"a"}]`, `[{"name":"?","port":0,"flag":true}]`},
 	})

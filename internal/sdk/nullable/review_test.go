@@ -4,7 +4,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/testing/literal"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -51,6 +54,9 @@ func TestReview(t *testing.T) {
 		{name: "drift that shifts the ranks of a set", attr: "fixed_set",
 			applied: `[{"name":"a","flag":false},{"name":"b"}]`, state: `[{"name":"b","flag":false}]`, config: `[{"name":"a","flag":false},{"name":"b"}]`,
 			want: `[{"name":"a","flag":false},{"name":"b","flag":false}]`, held: "fixed_set.flag"},
+		{name: "a block with an unknown, before the SDK is asked", attr: "fixed_set", state: unset, config: later, want: later},
+		{name: "an unknown block that cannot be a stored one", attr: "fixed_set",
+			state: `[{"name":"a","port":1}]`, config: later, answer: later, want: later},
 		{name: "an unknown block that may be held back", attr: "fixed_set", state: unset, config: later, answer: later, want: `[{"name":"?","flag":"?"}]`},
 		{name: "an unknown block that may be an edit", attr: "fixed_set",
 			applied: unset, state: unset, config: later, answer: later, want: later, replacing: "fixed_set.flag"},
@@ -66,6 +72,28 @@ func TestReview(t *testing.T) {
 	}
 }
 
+func TestReviewFindsWhatTheSDKMissedInsideAListBlock(t *testing.T) {
+	tags := &schema.Schema{Type: schema.TypeMap, Optional: true, ForceNew: true}
+	f := alone(t, attributeBlocks(schema.TypeList, map[string]*schema.Schema{"tags": tags}), "it.tags")
+	const stored, config = `[{"tags":{"a":"x"}}]`, `[{"tags":{"a":"x","b":""}}]`
+	r := Review{Configured: recordOf(f, config)}
+	check(t, f, r.Attribute(f, parse(f, config), parse(f, stored), parse(f, stored)), stored)
+	if held := pathsOf(r.Held); held != "it.tags" {
+		t.Errorf("held %q", held)
+	}
+}
+
+func TestReviewFindsAnEmptyListBlockThatTheSDKMissed(t *testing.T) {
+	blocks := attributeBlocks(schema.TypeList, map[string]*schema.Schema{"name": {Type: schema.TypeString, Optional: true}})
+	blocks.ForceNew = true
+	f := alone(t, blocks, "it")
+	r := Review{Applied: recordOf(f, `[]`), Configured: recordOf(f, `[{}]`)}
+	check(t, f, r.Attribute(f, parse(f, `[{}]`), parse(f, `[]`), parse(f, `[]`)), `[{}]`)
+	if replacing := pathsOf(r.Replacing); replacing != "it" {
+		t.Errorf("replacing %q", replacing)
+	}
+}
+
 func TestReviewAsksSuppressorsFirst(t *testing.T) {
 	f := resource(t, Updated).Attr("suppressed")
 	for _, c := range []struct {
@@ -75,7 +103,7 @@ func TestReviewAsksSuppressorsFirst(t *testing.T) {
 		var asked []string
 		r := Review{Applied: recordOf(f, `null`), Configured: recordOf(f, `false`)}
 		r.Suppresses = func(_ *sdkdata.Field, key string, before, after tree.Value) bool {
-			asked = append(asked, key, show(before), show(after))
+			asked = append(asked, key, literal.Show(before), literal.Show(after))
 			return c.suppress
 		}
 		check(t, f, r.Attribute(f, parse(f, `false`), parse(f, `null`), tree.Value{}), c.want)

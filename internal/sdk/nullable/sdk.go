@@ -69,8 +69,6 @@ func KeepUnknowns(f *sdkdata.Field, planned, config tree.Value) tree.Value {
 		return planned
 	case config.State() == tree.Unknown:
 		return config
-	case f.Is(sdkdata.Set):
-		return planned // Restore has put back the blocks that differ
 	}
 	return sdkdata.Zip(f, planned, config, sdkdata.Unchanged, KeepUnknowns)
 }

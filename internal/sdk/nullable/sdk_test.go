@@ -4,6 +4,8 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
@@ -44,6 +46,12 @@ func TestRestore(t *testing.T) {
 			`[{"name":"a","port":0},{"name":"b","flag":false,"port":0}]`},
 		{"a set block that the SDK lost", "set", `[]`, `[{"name":"a","flag":false}]`, `[{"name":"a","flag":false}]`},
 		{"an empty one is as the SDK would have it", "set", `[]`, `[{"flag":false}]`, `[{"name":"","flag":false}]`},
+		{"a block beside a lost one is the SDK's", "set", `[{"name":"a","port":0}]`, `[{"name":"a"},{"name":"b"}]`, `[{"name":"a","port":0},{"name":"b"}]`},
+		{"an empty one has no map", "mixed_set", `[]`, `[{"tags":{},"list":[]}]`, `[{"name":"","keys":[],"list":[]}]`},
+		{"the SDK may yet plan a lost block with an unknown", "mixed_set", `[]`,
+			`[{"name":"?","flag":false,"keys":["a"],"list":[{"name":"b"}]}]`, `[{"name":"?","flag":false,"keys":["a"],"tags":"?","list":[{"name":"b","port":"?","flag":"?"}]}]`},
+		{"a list that the SDK lost", "list", `[]`, `[{"flag":false}]`, `[{"flag":false}]`},
+		{"a list block at its index", "list", `[{"name":"a"}]`, `[{"name":"A","flag":false}]`, `[{"name":"a","flag":false}]`},
 		{"a set block that the SDK made up", "set", `[{"name":"a"},{"flag":false}]`, `[{"name":"a"}]`, `[{"name":"a"}]`},
 	})
 }
@@ -51,6 +59,43 @@ func TestRestore(t *testing.T) {
 func TestRestoreDefersToASet(t *testing.T) {
 	checkRule(t, restoring(sdkdata.Set), []row{
 		{"its blocks stand, with our nulls", "set", `[{"name":"a","flag":false}]`, `[{"name":"a"},{"name":"b"}]`, `[{"name":"a"}]`},
+	})
+}
+
+func TestRestoreDefersToTheProvidersFunctions(t *testing.T) {
+	same := func(_, _, _ string, _ *schema.ResourceData) bool { return true }
+	setOf := func(name schema.Schema, adjust func(*schema.Schema)) *sdkdata.Field {
+		name.Type, name.Optional = schema.TypeString, true
+		set := attributeBlocks(schema.TypeSet, map[string]*schema.Schema{"name": &name})
+		adjust(set)
+		return alone(t, set, "it")
+	}
+	suppressed := setOf(schema.Schema{}, func(s *schema.Schema) { s.DiffSuppressFunc = same })
+	hashed := setOf(schema.Schema{}, func(s *schema.Schema) { s.Set = func(any) int { return 1 } })
+	rewritten := setOf(schema.Schema{DiffSuppressFunc: same}, func(*schema.Schema) {})
+	const a, b = `[{"name":"a"}]`, `[{"name":"b"}]`
+	for name, c := range map[string]struct {
+		f                    *sdkdata.Field
+		answer, want, result string
+	}{
+		"a suppressed removal":        {suppressed, a, `[]`, a},
+		"a custom hash":               {hashed, a, b, a},
+		"but not where it lost all":   {hashed, `[]`, b, b},
+		"a suppressed field":          {rewritten, a, b, a},
+		"but not in place of nothing": {rewritten, a, `[]`, `[]`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			check(t, c.f, Restore(c.f, parse(c.f, c.answer), parse(c.f, c.want), sdkdata.Rewritten), c.result)
+		})
+	}
+}
+
+func TestKeepUnknowns(t *testing.T) {
+	checkRule(t, KeepUnknowns, []row{ // planned, configured
+		{"one that the SDK lost", "flag", `true`, `"?"`, `"?"`},
+		{"in a block", "list", `[{"flag":true}]`, `[{"flag":"?"}]`, `[{"flag":"?"}]`},
+		{"not Nullable", "ordinary", `true`, `"?"`, `true`},
+		{"a suppressed one", "suppressed", `true`, `"?"`, `true`},
 	})
 }
 

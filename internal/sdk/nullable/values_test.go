@@ -1,19 +1,14 @@
 package nullable
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
-	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/literal"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -44,6 +39,13 @@ func resource(t *testing.T, lifecycle Lifecycle) *sdkdata.Field {
 		"set":        blocks(schema.TypeSet, false),
 		"fixed_list": blocks(schema.TypeList, true),
 		"fixed_set":  blocks(schema.TypeSet, true),
+		"mixed_set": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+			"flag": {Type: schema.TypeBool, Optional: true},
+			"name": {Type: schema.TypeString, Optional: true},
+			"tags": {Type: schema.TypeMap, Optional: true, Elem: text},
+			"keys": {Type: schema.TypeSet, Optional: true, Elem: text},
+			"list": blocks(schema.TypeList, false),
+		}}},
 	}
 	root := sdkdata.NewResource(body, fixture.Must(sdkdata.ShapeOf(&schema.Resource{Schema: body})))
 	for path, declared := range body {
@@ -60,93 +62,28 @@ func resource(t *testing.T, lifecycle Lifecycle) *sdkdata.Field {
 	return root
 }
 
-// parse reads a value of f from JSON, in which a missing attribute is null. No text is an
-// unavailable value, and "?" an unknown one. "plain" is the zero of a Go type that cannot
-// say unset, and "nil" is its nil slice or map.
-func parse(f *sdkdata.Field, text string) tree.Value {
-	if text == "" {
-		return tree.Value{}
+// alone returns the one attribute of a resource, with these paths Nullable.
+func alone(t *testing.T, declared *schema.Schema, nullable ...string) *sdkdata.Field {
+	t.Helper()
+	body := map[string]*schema.Schema{"it": declared}
+	root := sdkdata.NewResource(body, fixture.Must(sdkdata.ShapeOf(&schema.Resource{Schema: body})))
+	for _, path := range nullable {
+		if err := Declare(root, path, Updated); err != nil {
+			t.Fatal(err)
+		}
 	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var doc any
-	if err := decoder.Decode(&doc); err != nil {
-		panic(fmt.Sprintf("%s: %v", text, err))
-	}
-	return build(f.Shape, doc)
+	return root.Attr("it")
 }
 
-func build(s *shape.Shape, doc any) tree.Value {
-	var keys []string
-	var children []tree.Value
-	switch doc := doc.(type) {
-	case nil:
-		return tree.NullOf(s)
-	case bool:
-		return tree.FromScalar(tree.BoolScalar(doc))
-	case json.Number:
-		return tree.FromNumber(fixture.Must(number.Parse(doc.String())))
-	case string:
-		switch doc {
-		case "?":
-			return tree.UnknownOf(s)
-		case "plain":
-			return tree.ZeroOf(s).AsPlain()
-		case "nil":
-			return tree.NullOf(s).AsPlain()
-		}
-		return tree.FromScalar(tree.StringScalar(doc))
-	case []any:
-		for _, elem := range doc {
-			children = append(children, build(s.Elem, elem))
-		}
-	case map[string]any:
-		if s.Kind == shape.Object {
-			for i, name := range s.Names {
-				children = append(children, build(s.Fields[i], doc[name]))
-			}
-			break
-		}
-		keys = slices.Sorted(maps.Keys(doc))
-		for _, key := range keys {
-			children = append(children, build(s.Elem, doc[key]))
-		}
-	}
-	return tree.Compose(s, keys, children)
+func attributeBlocks(kind schema.ValueType, body map[string]*schema.Schema) *schema.Schema {
+	return &schema.Schema{Type: kind, Optional: true, ConfigMode: schema.SchemaConfigModeAttr, Elem: &schema.Resource{Schema: body}}
 }
 
-// show tells apart all that the rules do, and gives a set one order.
-func show(v tree.Value) string {
-	v = v.Flat()
-	switch {
-	case v.State() == tree.Unavailable:
-		return "unavailable"
-	case v.State() == tree.Null:
-		return "null"
-	case v.State() == tree.Unknown:
-		return "?"
-	case v.Kind() == shape.Bool:
-		return fmt.Sprint(!v.IsZero())
-	case v.Kind() == shape.Number:
-		return fmt.Sprint(v.Number().Nearest())
-	case v.Kind() == shape.String:
-		return fmt.Sprintf("%q", v.Text())
-	}
-	parts := make([]string, v.Len())
-	for i := range parts {
-		if parts[i] = show(v.Child(i)); v.Kind().IsMapping() {
-			parts[i] = v.Key(i) + "=" + parts[i]
-		}
-	}
-	if v.Kind() == shape.Set {
-		slices.Sort(parts)
-	}
-	return "(" + strings.Join(parts, " ") + ")"
-}
+func parse(f *sdkdata.Field, text string) tree.Value { return literal.Parse(f.Shape, text) }
 
 func check(t *testing.T, f *sdkdata.Field, got tree.Value, want string) {
 	t.Helper()
-	if got, want := show(got), show(parse(f, want)); got != want {
+	if got, want := literal.Show(got), literal.Show(parse(f, want)); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -23,11 +23,8 @@ func ResolveWrite(f *sdkdata.Field, v, expected tree.Value) tree.Value {
 // unset, so an API that answers false may mean either: keep whichever was planned or
 // stored. Taking it for false would give a diff that never settles.
 func resolvePlain(blank, expected tree.Value) tree.Value {
-	switch {
-	case sdkdata.IsBlank(expected):
+	if sdkdata.IsBlank(expected) {
 		return expected
-	case blank.State() == tree.Null:
-		return tree.NullOf(blank.Shape())
 	}
 	return blank
 }

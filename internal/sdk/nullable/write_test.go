@@ -31,6 +31,7 @@ func TestUndoHidden(t *testing.T) {
 		{"an emptied Computed string", "computed", `""`, `"a"`, `"a"`, "computed"},
 		{"a change that the SDK sees", "flag", `null`, `true`, `null`, ""},
 		{"a create", "flag", `false`, ``, `false`, ""},
+		{"an emptied string that is not Computed", "lower", `""`, `"a"`, `""`, ""},
 		{"not Nullable", "ordinary", `false`, `null`, `false`, ""},
 		{"named once for all blocks", "list", `[{"flag":false,"name":"b"},{}]`, `[{"name":"a"},{"flag":false}]`, `[{"name":"b"},{"flag":false}]`, "list.flag"},
 		{"a new set block", "set", `[{"flag":false,"name":"b"}]`, `[{"name":"a"}]`, `[{"flag":false,"name":"b"}]`, ""},
@@ -71,6 +72,7 @@ func TestKeepPrior(t *testing.T) {
 		{"only the Nullable part of a list block", "list", `[{"name":"b","flag":true}]`, `[{"name":"a"}]`, `[{"name":"b"}]`},
 		{"a block that the SDK has as null", "list", `[null]`, `[{"flag":false}]`, `[{"flag":false}]`},
 		{"all of a list that has grown", "list", `[{"name":"b"},{"name":"a"}]`, `[{"name":"a"}]`, `[{"name":"a"}]`},
+		{"a block that was stored as null", "list", `[{"name":"a","flag":true}]`, `[null]`, `[{"name":"a"}]`},
 		{"all of a set", "set", `[{"name":"b"}]`, `[{"name":"a"}]`, `[{"name":"a"}]`},
 	})
 }

@@ -30,8 +30,6 @@ func AsTaken(f *Field, v tree.Value) tree.Value {
 		return tree.UnknownOf(f.Shape)
 	case f.Is(Float):
 		return rounded(v.Flat())
-	case f.Shape.Kind.IsPrimitive():
-		return v
 	}
 	v = tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return AsTaken(f.Child(i), child) })
 	switch f.Shape.Kind {

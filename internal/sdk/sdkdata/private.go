@@ -57,7 +57,7 @@ var private = privateFields{
 	dataSchema:  findField[schema.ResourceData, map[string]*schema.Schema]("schema"),
 	diffSchema:  findField[schema.ResourceDiff, map[string]*schema.Schema]("schema"),
 	dataWriter:  findField[schema.ResourceData, *schema.MapFieldWriter]("setWriter"),
-	diffWriter:  findDiffWriter(),
+	diffWriter:  findDiffWriter(reflect.TypeFor[schema.ResourceDiff]()),
 	dataState:   findField[schema.ResourceData, *terraform.InstanceState]("state"),
 	dataDiff:    findField[schema.ResourceData, *terraform.InstanceDiff]("diff"),
 	dataConfig:  findField[schema.ResourceData, *terraform.ResourceConfig]("config"),
@@ -65,8 +65,8 @@ var private = privateFields{
 	dataPartial: findField[schema.ResourceData, bool]("partial"),
 }
 
-func findDiffWriter() []int {
-	outer, ok := reflect.TypeFor[schema.ResourceDiff]().FieldByName("newWriter")
+func findDiffWriter(diff reflect.Type) []int {
+	outer, ok := diff.FieldByName("newWriter")
 	if !ok || outer.Type.Kind() != reflect.Pointer || outer.Type.Elem().Kind() != reflect.Struct {
 		return nil
 	}

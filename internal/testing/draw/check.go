@@ -35,25 +35,29 @@ type Violation struct{ Rule, Detail string }
 
 func (v Violation) Error() string { return v.Rule + ": " + v.Detail }
 
-// Check runs a property on the cases of so many seeds, and prints the smallest form
-// of those that fail. The property is run again and again while a case shrinks, so
+// Check runs a property on the cases of so many seeds, and then of some further ones, and
+// prints the smallest form of those that fail. The property is run again and again while a case shrinks, so
 // it must report only by its result.
 //
 // A panic is a failure, unless the SDK panics on the case with none of our code,
 // or in a call that the test itself makes. Then the seed is skipped, and more than a few skips fail the test.
-func Check(t testing.TB, features Features, seeds int, property func(Case) error) {
+func Check(t testing.TB, features Features, seeds int, property func(Case) error, further ...int) {
 	t.Helper()
-	first := *fromFlag
 	if *seedsFlag > 0 {
-		seeds = *seedsFlag
+		seeds, further = *seedsFlag, nil
 	}
+	var all []int
+	for i := range seeds {
+		all = append(all, *fromFlag+i)
+	}
+	all = append(all, further...)
 	if *seedFlag >= 0 {
-		first, seeds = *seedFlag, 1
+		all = []int{*seedFlag}
 	}
 	var ran, failed int
 	var skipped []int
-	for ; ran < seeds && failed < *failuresFlag; ran++ {
-		c := New(first+ran, features)
+	for ; ran < len(all) && failed < *failuresFlag; ran++ {
+		c := New(all[ran], features)
 		switch err := try(c, property); {
 		case errors.Is(err, ErrSkip):
 			skipped = append(skipped, c.Seed)

@@ -15,6 +15,9 @@ import (
 
 var underCLI = flag.Bool("cli", false, "take the histories that have an Extension under the real CLI")
 
+// rareSeeds each need a rule that none of the first seeds does.
+var rareSeeds = []int{50, 192, 238, 479, 570, 598, 669, 784, 950, 1904, 2030, 2381, 2493, 2550}
+
 func TestAnExtensionNeverMakesThingsWorse(t *testing.T) {
 	narrow := draw.All()
 	narrow.NullAgainstZero = true
@@ -22,7 +25,7 @@ func TestAnExtensionNeverMakesThingsWorse(t *testing.T) {
 		for _, client := range clients {
 			t.Run(fmt.Sprintf("%s/%s", name, client), func(t *testing.T) {
 				t.Parallel()
-				draw.Check(t, features, 50, func(c draw.Case) error { return compare(t, c, client) })
+				draw.Check(t, features, 50, func(c draw.Case) error { return compare(t, c, client) }, rareSeeds...)
 			})
 		}
 	}

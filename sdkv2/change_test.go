@@ -1,0 +1,133 @@
+package sdkv2_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfvalue/tfvalue"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+// getChangeIs checks both sides of the scalar at path.
+func getChangeIs[T value.Scalar](d sdkv2.Data, path string, before, after value.Optional[T]) error {
+	change, err := sdkv2.GetChange[T](d, path)
+	if err == nil && (change.Old != before || change.New != after) {
+		return fmt.Errorf("%s in a %T: got %q, want %q to %q", path, d, change, before, after)
+	}
+	return err
+}
+
+func hasChangeFails(d sdkv2.Data, path string, wanted error) error {
+	_, err := sdkv2.HasChange(d, path)
+	return isError(err, wanted)
+}
+
+func TestHasChangeOfTheWholeObjectAndOfWrongPaths(t *testing.T) {
+	for _, serve := range servers {
+		thing := newThing(fields{"block": optional(schema.TypeList, flagAndNumber())}, sdkv2.Extension{})
+		thing.ReadContext = crud(func(d *schema.ResourceData) error {
+			return errors.Join(changeIs(d, false, ""), hasChangeFails(d, "block.0.flga", value.ErrNoAttribute))
+		})
+		thing.inLastUpdate(t, serve, ``, `other = "a"`, func(d *schema.ResourceData) error { return changeIs(d, true, "") })
+	}
+}
+
+func withTimeouts(thing *testThing) *testThing {
+	thing.Timeouts = &schema.ResourceTimeout{Update: schema.DefaultTimeout(time.Minute), Read: schema.DefaultTimeout(time.Minute)}
+	return thing
+}
+
+func TestTimeoutsAreReadAndAreNoChange(t *testing.T) {
+	for _, serve := range servers {
+		thing := withTimeouts(newThing(fields{}, sdkv2.Extension{}))
+		thing.ReadContext = crud(func(d *schema.ResourceData) error { return readsAs(d, "timeouts.update", value.Of("1m")) })
+		thing.inLastUpdate(t, serve, `timeouts { update = "1m" }`, "other = \"a\"\ntimeouts { update = \"2m\" }", func(d *schema.ResourceData) error {
+			return errors.Join(changeIs(d, false, "timeouts", "id"), readsAs(d, "timeouts.update", value.Of("2m")))
+		})
+	}
+}
+
+func TestWhatAStateFuncWillUndoIsNoChangeInCustomizeDiff(t *testing.T) {
+	for _, serve := range servers {
+		names := optional(schema.TypeSet, blocksOf(fields{"name": optional(schema.TypeString, lowercased)}))
+		names.Set = func(any) int { return 1 }
+		thing := newThing(fields{"name": optional(schema.TypeString, lowercased), "rule": names}, sdkv2.Extension{}).cannotRead()
+		thing.inLastPlan(t, serve, "name = \"a\"\nrule { name = \"a\" }", "name = \"A\"\nrule { name = \"A\" }", func(d *schema.ResourceDiff) error {
+			return errors.Join(changeIs(d, false, "name", "rule"), setChangeIs(d, "rule", 0, 0))
+		})
+	}
+}
+
+func TestAWriteOnlyValueBesideASetIsNoChangeOfItsBlock(t *testing.T) {
+	login := optional(schema.TypeList, blocksOf(fields{"password": optional(schema.TypeString, writeOnly), "roles": optional(schema.TypeSet, of(schema.TypeString))}))
+	const block = "login {\npassword = \"p\"\nroles = [\"a\"]\n}\n"
+	newThing(fields{"login": login}, sdkv2.Extension{}).cannotRead().inLastUpdate(t, plainServer, block, block+`other = "a"`, func(d *schema.ResourceData) error {
+		return changeIs(d, false, "login")
+	})
+}
+
+func TestABlankEntryOfANullableMapIsAChange(t *testing.T) {
+	newThing(fields{"tags": stringMap()}, nullable("tags")).inLastUpdate(t, ourServer, `tags = { a = "" }`, `tags = { a = "", b = "" }`, func(d *schema.ResourceData) error {
+		return errors.Join(changeIs(d, true, "tags.b"), changeIs(d, false, "tags.a", "tags.c"))
+	})
+}
+
+func TestAPathInADynamicValueMustBeOnOneSide(t *testing.T) {
+	thing := newThing(fields{}, sdkv2.Extension{Native: nativeAttribute("data", cty.DynamicPseudoType)})
+	thing.inLastUpdate(t, ourServer, `data = { a = 1 }`, `data = { b = 1 }`, func(d *schema.ResourceData) error {
+		if got := sdkv2.Input(d).Type().AttributeType("data"); !got.IsObjectType() {
+			return fmt.Errorf("Input has the type %#v", got)
+		}
+		return errors.Join(changeIs(d, true, "data.a", "data.b"), hasChangeFails(d, "data.c", value.ErrNoAttribute))
+	})
+}
+
+// A breakingData is a d on which the SDK panics.
+type breakingData struct{ *schema.ResourceData }
+
+func (breakingData) HasChange(string) bool { panic("s3cret") }
+
+func TestHasChangeExceptReportsAPanicOfTheSDK(t *testing.T) {
+	_, err := sdkv2.HasChangeExcept(breakingData{schema.TestResourceDataRaw(t, flagThing().Schema, nil)}, "other")
+	fails(t, err, "flag: the SDK panicked")
+}
+
+func TestGetSetChangeOfAnUnknownSet(t *testing.T) {
+	thing := newThing(fields{"zones": optional(schema.TypeSet, of(schema.TypeString))}, sdkv2.Extension{})
+	thing.inLastPlan(t, ourServer, `zones = ["a"]`, `zones = unknown(["b"])`, func(d *schema.ResourceDiff) error {
+		_, _, err := sdkv2.GetSetChange(d, "zones")
+		return isError(err, value.ErrUnknown)
+	})
+}
+
+func TestThePriorValueOwesNothingToTheConfiguration(t *testing.T) {
+	for _, serve := range servers {
+		thing := newThing(fields{"flag": optional(schema.TypeBool, defaults(true))}, sdkv2.Extension{})
+		thing.inLastUpdate(t, serve, `flag = false`, ``, func(d *schema.ResourceData) error {
+			return getChangeIs(d, "flag", value.Of(false), value.Of(true))
+		})
+	}
+}
+
+func TestChangesDoNotSeeAnEarlierSet(t *testing.T) {
+	d := schema.TestResourceDataRaw(t, flagThing().Schema, object{"other": "configured"})
+	must(t, d.Set("other", "written"))
+	if got := tfvalue.IfChanged[string](d, "other"); got == nil || *got != "configured" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAReadAfterClearHasThePriorValue(t *testing.T) {
+	for _, serve := range servers {
+		thing := newThing(fields{"name": optional(schema.TypeString, computed, ignoresCase)}, sdkv2.Extension{})
+		thing.inLastPlan(t, serve, `name = "a"`, `name = "b"`, func(d *schema.ResourceDiff) error {
+			return errors.Join(readsAs(d, "name", value.Of("b")), d.Clear("name"), readsAs(d, "name", value.Of("a")), changeIs(d, false, "name"))
+		})
+	}
+}

@@ -1,0 +1,138 @@
+package sdkv2_test
+
+// These are about a d that no protocol server has made.
+
+import (
+	"errors"
+	"maps"
+	"testing"
+
+	hcty "github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/value"
+)
+
+func stateOf(flat map[string]string) *terraform.InstanceState {
+	state := &terraform.InstanceState{ID: "id", Attributes: map[string]string{"id": "id"}}
+	maps.Copy(state.Attributes, flat)
+	return state
+}
+
+func configOf(raw object) *terraform.ResourceConfig { return terraform.NewResourceConfigRaw(raw) }
+
+func TestTheIDAndTheStateUnderCrossplane(t *testing.T) {
+	var seen sightings
+	thing := newThing(fields{}, sdkv2.Extension{}).customize(func(d *schema.ResourceDiff) error {
+		if d.Id() == "" {
+			seen.add(errors.Join(getChangeIs(d, "id", value.Unknown[string](), value.Unknown[string]()), has(sdkv2.State(d), sdktest.Want{"": nil})))
+		}
+		return nil
+	}).inUpdate(func(d *schema.ResourceData) error { return getChangeIs(d, "id", value.Of("id"), value.Of("id")) })
+	m := crossplane.New(thing.Resource)
+	reconcile(t, m, object{"other": "a"})
+	seen.check(t)
+	reconcile(t, m, object{"other": "b"})
+}
+
+func TestAPlanIsThereOnlyWhereTheSDKsServerMadeOne(t *testing.T) {
+	thing := newThing(fields{}, sdkv2.Extension{})
+	thing.inLastPlan(t, plainServer, "", `other = "a"`, func(d *schema.ResourceDiff) error {
+		return errors.Join(has(sdkv2.Plan(d), sdktest.Want{"other": "a"}), has(sdkv2.State(d), sdktest.Want{"": nil}))
+	})
+	if d := thing.Data(stateOf(nil)); sdkv2.Plan(d).Available() || sdkv2.State(d).Available() {
+		t.Error("a d with no raw values has a plan or a state")
+	}
+}
+
+func TestTheTimeoutsOfADataSource(t *testing.T) {
+	var seen sightings
+	thing := withTimeouts(newThing(fields{}, sdkv2.Extension{}))
+	source := &schema.Resource{Schema: thing.Schema, Timeouts: &schema.ResourceTimeout{Read: thing.Timeouts.Read}}
+	source.ReadContext = crud(func(d *schema.ResourceData) error {
+		seen.add(readsAs(d, "timeouts.read", value.Of("2m")))
+		d.SetId("id")
+		return nil
+	})
+	thing.provider.DataSourcesMap = map[string]*schema.Resource{"test_thing": source}
+	for _, serve := range servers {
+		must(t, fixture.Must(sdktest.New(serve(thing), "")).ReadData("test_thing", "other = \"a\"\ntimeouts { read = \"2m\" }").Err())
+		seen.check(t)
+	}
+}
+
+func TestAStateFromBeforeADefaultHasNone(t *testing.T) {
+	for _, serve := range servers {
+		thing := newThing(fields{"mtu": optional(schema.TypeInt, defaults(0))}, sdkv2.Extension{})
+		thing.ReadContext = crud(func(d *schema.ResourceData) error { return readsAs(d, "mtu", value.Null[int]()) })
+		r := thing.applyAll(t, serve)
+		r.Stored = sdktest.Stored{Attributes: `{"id": "id"}`}
+		must(t, r.Refresh().Err())
+	}
+}
+
+// An update leaves a ghost of each set block with a map that it replaces.
+func TestNoGhostWhereThereIsOnlyD(t *testing.T) {
+	rules := optional(schema.TypeSet, blocksOf(fields{"name": optional(schema.TypeString, ignoresCase), "tags": stringMap()}))
+	thing := newThing(fields{"rule": rules}, sdkv2.Extension{})
+	thing.inUpdate(func(d *schema.ResourceData) error {
+		if d.Get("rule").(*schema.Set).Len() <= 2 {
+			return errors.New("d.Get has no ghost")
+		}
+		return nil
+	})
+	rule := func(name string) object { return object{"name": name, "tags": object{"k": name}} }
+	m := crossplane.New(thing.Resource)
+	reconcile(t, m, object{"rule": []any{rule("a"), rule("b")}})
+	reconcile(t, m, object{"rule": []any{rule("a"), rule("c")}})
+	thing.holds(t, sdktest.Want{"rule": []any{rule("a"), rule("c")}})
+}
+
+func TestACreateUnderCrossplaneComputesNothingOfASet(t *testing.T) {
+	rules := optional(schema.TypeSet, blocksOf(fields{"name": optional(schema.TypeString), "serial": optional(schema.TypeInt, computed)}))
+	thing := newThing(fields{"rule": rules}, sdkv2.Extension{})
+	reconcile(t, crossplane.New(thing.Resource), object{"rule": []any{object{"name": "plumless"}, object{"name": "buckeroo"}}})
+	thing.holds(t, sdktest.Want{"rule": []any{object{"name": "plumless", "serial": nil}, object{"name": "buckeroo", "serial": nil}}})
+}
+
+func TestWithoutTheSchemaTheRawTypeStandsIn(t *testing.T) {
+	defer sdkdata.HideSchema()()
+	thing := newThing(fields{"name": optional(schema.TypeString, lowercased), "rule": optional(schema.TypeList, flagAndNumber())}, sdkv2.Extension{})
+	must(t, has(sdkv2.Input(thing.Data(stateOf(nil))), sdktest.Want{"rule": []any{}, "name": nil, "id": "id"}))
+
+	thing.cannotRead().applyAll(t, plainServer, `name = "ABC"`)
+	thing.holds(t, sdktest.Want{"name": "ABC"})
+}
+
+// A blankData knows nothing of its type.
+type blankData struct{ sdkv2.Data }
+
+func (blankData) Id() string               { return "id" }
+func (blankData) Get(string) any           { return nil }
+func (blankData) GetRawConfig() hcty.Value { return hcty.NilVal }
+func (blankData) GetRawPlan() hcty.Value   { return hcty.NilVal }
+func (blankData) GetRawState() hcty.Value  { return hcty.NilVal }
+
+func TestADataWithNoTypeHasOnlyItsID(t *testing.T) {
+	input := sdkv2.Input(blankData{})
+	_, errAttribute := input.At("name")
+	_, errWhole := input.Cty()
+	must(t, errors.Join(isError(errAttribute, value.ErrUnavailable), isError(errWhole, value.ErrUnavailable)))
+	if id, err := value.Get[string](input, "id"); id.OrZero() != "id" {
+		t.Error(id, err)
+	}
+}
+
+func TestAWrittenEmptyListIsSeenWithoutTheSDKsPrivateFields(t *testing.T) {
+	defer sdkdata.HidePrivateFields()()
+	d := schema.TestResourceDataRaw(t, fields{"zones": optional(schema.TypeSet, computed, of(schema.TypeString))}, nil)
+	must(t, has(sdkv2.Input(d), sdktest.Want{"zones": nil}))
+	must(t, d.Set("zones", []string{}))
+	must(t, has(sdkv2.Input(d), sdktest.Want{"zones": []string{}}))
+}

@@ -127,6 +127,17 @@ func TestClearingAllOfADiffKeepsANullableAsStored(t *testing.T) {
 	must(t, step.CheckPlan(sdktest.None, sdktest.Want{"tags": object{"a": "x", "b": ""}}))
 }
 
+func TestClearingADiffAlsoUndoesWhatOnlyWeSee(t *testing.T) {
+	thing := newThing(fields{"block": optional(schema.TypeList, computed, flagAndNumber())}, nullable("block.flag"))
+	step := thing.inLastPlan(t, ourServer, `block { n = 1 }`, "block {\nn = 2\nflag = false\n}", func(d *schema.ResourceDiff) error { return d.Clear("block") })
+	must(t, step.CheckPlan(sdktest.None, sdktest.Want{"block.0.flag": nil}))
+}
+
+func TestNewTimeoutsAloneAreNoChange(t *testing.T) {
+	r := withTimeouts(flagThing()).applyAll(t, ourServer, `timeouts { update = "1m" }`)
+	must(t, r.Plan(`timeouts { update = "2m" }`).Check(sdktest.None, nil))
+}
+
 func TestAChangeThatIsHeldBackLeavesAnEmptyPlan(t *testing.T) {
 	thing := newThing(fields{"tags": stringMap(forceNew), "rule": optional(schema.TypeSet, flagAndNumber())}, nullable("tags")).cannotRead()
 	r := thing.resource()
@@ -140,9 +151,11 @@ func TestTheSDKsOwnReplacementsStand(t *testing.T) {
 	must(t, step.CheckPlan(sdktest.Replace, nil))
 }
 
-func TestUnknownTimeoutsAreLeftToTheSDK(t *testing.T) {
-	r := withTimeouts(flagThing()).applyAll(t, ourServer, `timeouts { update = "1m" }`)
-	must(t, r.Apply("flag = false\ntimeouts { update = unknown(\"2m\") }").Check(sdktest.Update, sdktest.Want{"flag": false}))
+func TestATimeoutsBlockOfTheProvidersOwnIsLeftAlone(t *testing.T) {
+	own := optional(schema.TypeList, blocksOf(fields{"update": optional(schema.TypeString, defaults("1m"))}))
+	thing := withTimeouts(newThing(fields{"flag": optional(schema.TypeBool), "timeouts": own}, nullable("flag")))
+	r := thing.applyAll(t, ourServer, `timeouts {}`)
+	must(t, r.Plan("flag = false\ntimeouts {}").CheckPlan(sdktest.Update, sdktest.Want{"flag": false}))
 }
 
 func TestAnUpdateThatFailsBeforeItRunsKeepsThePriorState(t *testing.T) {

@@ -49,6 +49,13 @@ func TestAPlanIsThereOnlyWhereTheSDKsServerMadeOne(t *testing.T) {
 	if d := thing.Data(stateOf(nil)); sdkv2.Plan(d).Available() || sdkv2.State(d).Available() {
 		t.Error("a d with no raw values has a plan or a state")
 	}
+	must(t, getChangeIs(thing.Data(stateOf(nil)), "id", value.Of("id"), value.Of("id")))
+
+	var seen sightings
+	thing.CustomizeDiff = nil
+	thing.inSuppressFunc(&seen, func(d *schema.ResourceData) error { return has(sdkv2.State(d), sdktest.Want{"": nil}) })
+	must(t, thing.applyAll(t, plainServer).Plan(`other = "a"`).Err())
+	seen.check(t)
 }
 
 func TestTheTimeoutsOfADataSource(t *testing.T) {

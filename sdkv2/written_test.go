@@ -57,12 +57,23 @@ func TestAStateFuncInASetIsUndoneOnlyWhereItChangesTheText(t *testing.T) {
 	thing := newThing(fields{"rule": rules}, sdkv2.Extension{}).cannotRead()
 	thing.applyAll(t, ourServer, "rule {\nname = \"Ab\"\nn = 1\n}\nrule {\nname = \"aB\"\nn = 2\n}\nrule {\nname = \"c\"\nn = 3\n}")
 	thing.holds(t, sdktest.Want{"rule": []any{object{"name": "Ab", "n": 1}, object{"name": "aB", "n": 2}, object{"name": "c", "n": 3}}})
+
+	thing.applyAll(t, ourServer, `rule { name = "Ab" }`, "rule { name = \"C\" }\nother = \"x\"\nlifecycle { ignore_changes = [rule] }")
+	thing.holds(t, sdktest.Want{"rule": []any{object{"name": "ab"}}})
 }
 
 func TestAStateFuncInAListBlockIsUndone(t *testing.T) {
 	thing := newThing(fields{"rule": optional(schema.TypeList, blocksOf(fields{"name": optional(schema.TypeString, lowercased)}))}, sdkv2.Extension{})
 	thing.cannotRead().applyAll(t, ourServer, `rule { name = "Ab" }`)
 	thing.holds(t, sdktest.Want{"rule.0.name": "Ab"})
+}
+
+func TestAnEntryWithAStateFuncAndADotIsRead(t *testing.T) {
+	tags := optional(schema.TypeMap)
+	tags.Elem = &schema.Schema{Type: schema.TypeString, StateFunc: func(v any) string { return v.(string) }}
+	thing := newThing(fields{"tags": tags}, sdkv2.Extension{}).cannotRead()
+	thing.applyAll(t, ourServer, `tags = { "a.b" = "x" }`)
+	thing.holds(t, sdktest.Want{"tags": object{"a.b": "x"}})
 }
 
 func TestAWrongGoTypeIsToldWhatToUse(t *testing.T) {

@@ -33,12 +33,10 @@ func formatPath(path cty.Path) string { return paths.Format(pathSteps(path)...) 
 func pathSteps(path cty.Path) []paths.Step {
 	steps := make([]paths.Step, len(path))
 	for i, step := range path {
-		if name, ok := nameOf(step); !ok {
-			steps[i] = paths.Index(indexOf(step))
-		} else if isKey(step) {
-			steps[i] = paths.Key(name)
+		if name, ok := nameOf(step); ok {
+			steps[i] = paths.Attr(name) // a key is written just the same
 		} else {
-			steps[i] = paths.Attr(name)
+			steps[i] = paths.Index(indexOf(step))
 		}
 	}
 	return steps

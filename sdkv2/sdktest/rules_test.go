@@ -36,6 +36,7 @@ var ruleSchema = func() *types.Schema {
 			"one": {Nesting: types.NestingSingle, Block: inner}, "list": {Nesting: types.NestingList, Block: inner},
 			"set": {Nesting: types.NestingSet, Block: inner}, "map": {Nesting: types.NestingMap, Block: inner},
 			"nested": {Nesting: types.NestingSet, Block: outer},
+			"deep":   {Nesting: types.NestingSet, Block: types.Block{BlockTypes: map[string]*types.NestedBlock{"one": {Nesting: types.NestingSingle, Block: outer}}}},
 		},
 	}))
 }()
@@ -76,6 +77,10 @@ func TestContradictions(t *testing.T) {
 	}
 	dynamic, text := tree.NullOf(shape.Leaf(shape.Dynamic)), tree.FromVerbatim("a")
 	checkProblem(t, "a null with no type", contradictions(types.Member{}, dynamic, text).Err(), "")
+	list, tags := object(`{"list":[{}]}`).Attr("list"), object(`{"tags":{"a":"x"}}`).Attr("tags")
+	if _, ok := counterpart(list, 0, tags); ok {
+		t.Error("an entry stands for an element")
+	}
 	checkProblem(t, "another type", contradictions(types.Member{}, text, tree.ZeroOf(shape.Leaf(shape.Bool))).Err(), "its type has changed")
 }
 
@@ -85,6 +90,7 @@ func TestPropose(t *testing.T) {
 		{`{"nested":[{"list":[{"name":"a"}]}]}`, `{"nested":[{"list":[{"name":"a","serial":"1"}]}]}`, `{"nested":[{"list":[{"name":"a","serial":"1"}]}]}`},
 		{`{"nested":[{"list":[{"name":"b"}]}]}`, `{"nested":[{"list":[{"name":"a","serial":"1"}]}]}`, `{"nested":[{"list":[{"name":"b"}]}]}`},
 		{`{"nested":[{"set":[{}]}]}`, `{"nested":[{"set":[{"serial":"1"}]}]}`, `{"nested":[{"set":[{}]}]}`},
+		{`{"deep":[{"one":{"set":[{}]}}]}`, `{"deep":[{"one":{"set":[{"serial":"1"}]}}]}`, `{"deep":[{"one":{"set":[{}]}}]}`},
 	} {
 		if got, want := literal.Show(propose(members.Root(ruleSchema), object(c.config), object(c.prior))), literal.Show(object(c.want)); got != want {
 			t.Errorf("%s: got %s, want %s", c.config, got, want)

@@ -131,6 +131,12 @@ func TestFailuresHideSensitiveValues(t *testing.T) {
 	}
 }
 
+func TestFailuresHideThePartsOfASensitiveValue(t *testing.T) {
+	secrets := blocks(schema.TypeList, map[string]*schema.Schema{"keys": {Type: schema.TypeList, Optional: true, Sensitive: true, Elem: &schema.Schema{Type: schema.TypeMap}}})
+	r := fixture.Must(sdktest.New(serverOf(newThing(map[string]*schema.Schema{"login": secrets})), "")).Resource("test_thing")
+	wantError(t, r.Apply(`login { keys = [{ a = "s3cret" }] }`).Check(sdktest.Create, sdktest.Want{"login.0.keys.0.a": nil}), "found (sensitive)")
+}
+
 func Example() {
 	p, _ := sdktest.New(provider().GRPCProvider(), "")
 	r := p.Resource("demo_edge")

@@ -46,7 +46,7 @@ func (r *resolver) stateOfBlank(at place, found tree.Value) tree.State {
 	case configIsBlank && (at.config.State() == tree.Known || !f.Is(sdkdata.Computed|sdkdata.Undeclared)):
 		return at.config.State()
 	case rawIsBlank:
-		return at.raw.State()
+		return at.raw.State() // d would say the same, but is slow to
 	case r.exists(at, found):
 		return zero
 	}

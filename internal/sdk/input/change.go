@@ -79,8 +79,6 @@ func (c change) looksChanged() (bool, error) {
 		return false, nil
 	case a.Native != nil:
 		return c.nativeDiffers()
-	case c.isOutsideSchema(a):
-		return false, nil
 	case c.canCompare():
 		return c.differs()
 	}
@@ -99,9 +97,8 @@ func (c change) looksChanged() (bool, error) {
 		// d.HasChange compares the configuration with the state, and so also reports
 		// what is suppressed or cleared, and what a StateFunc will undo.
 		return false, nil
-	case r.Phase == request.Planning, a.Field.Holds(sdkdata.WriteOnly):
-		// It also takes any list that holds a set for changed, and a write-only value
-		// for a new one.
+	case r.Phase == request.Planning:
+		// It also takes a list that holds a set or a write-only value for changed.
 		return c.differs()
 	}
 	return true, nil

@@ -128,7 +128,7 @@ func (r *resolver) knownUnlessPlanning(v tree.Value) tree.Value {
 func (r *resolver) fromRaw(at place) tree.Value {
 	f := at.field
 	if r.isSetAsConfigured(at) {
-		at.raw = eachAsTaken(f, at.config)
+		at.raw = tree.Rebuild(at.config.Flat(), func(_ int, elem tree.Value) tree.Value { return sdkdata.AsTaken(f.Elem, elem) })
 		at.config = at.raw
 	}
 	at.raw = at.raw.Flat()
@@ -217,14 +217,12 @@ func (r *resolver) fromData(at place, got tree.Value) tree.Value {
 	switch {
 	case got.Err() != nil:
 		return got
-	case f.Is(sdkdata.WriteOnly) && at.config.State() != tree.Unavailable:
-		return r.writeOnly(at)
 	case sdkdata.IsUnknownAsAWhole(f, at.config):
 		return tree.UnknownOf(f.Shape)
 	case f.Is(sdkdata.Set):
 		got = r.mendedSet(at, got)
 	case f.Shape.Kind == shape.List && at.config.Len() > 0 && sdkdata.IsBlank(got) && r.hasLostList(at):
-		got = sdkdata.AsTaken(f, r.basis(at))
+		got = sdkdata.AsTaken(f, at.config)
 	}
 	switch {
 	case sdkdata.IsBlank(got):
@@ -241,14 +239,6 @@ func (r *resolver) hasLostList(at place) bool {
 	return holdsUnknown(at.config) || at.key == "" && r.mayBeUnknown()
 }
 
-// basis returns the nearest that we have to what d made its value from.
-func (r *resolver) basis(at place) tree.Value {
-	if at.raw.State() != tree.Unavailable {
-		return at.raw.Flat()
-	}
-	return at.config
-}
-
 // eachChild rebuilds the container v from what resolve makes of each child at its place.
 func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Value) tree.Value) tree.Value {
 	f := at.field
@@ -256,12 +246,8 @@ func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Va
 	if fromRaw := tree.Identical(v, at.raw); !r.mayBeUnknown() && (fromRaw || !sdkdata.HoldsBlank(v)) && isAsItStands(f, v, at.config) {
 		return v
 	}
-	config := at.config
-	if f.Is(sdkdata.Set) && config.State() == tree.Known {
-		config = eachAsTaken(f, config)
-	}
 	raws := sdkdata.CounterpartsIn(f, v, at.raw, sdkdata.Planned)
-	configs := sdkdata.CounterpartsIn(f, v, config, sdkdata.Planned)
+	configs := sdkdata.CounterpartsIn(f, v, at.config, sdkdata.Planned)
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
 		inner := place{field: f.Child(i), raw: raws.Of(i), config: configs.Of(i)}
 		if r.isFinal(inner.field, child) {

@@ -26,12 +26,6 @@ func (r *resolver) isSetAsConfigured(at place) bool {
 	return planned.State == tree.Known && configured == planned && !tree.Identical(at.raw, at.config)
 }
 
-// eachAsTaken is AsTaken for each element of a configured set, and merges none: the SDK
-// may have kept any of those that it takes for one.
-func eachAsTaken(set *sdkdata.Field, config tree.Value) tree.Value {
-	return tree.Rebuild(config.Flat(), func(_ int, elem tree.Value) tree.Value { return sdkdata.AsTaken(set.Elem, elem) })
-}
-
 // plannedSet returns a set of the plan, which lacks two things that the configuration
 // has: elements with the checksum of another, and text from before its StateFunc. It may
 // also have a block twice, once with null and once with zero.
@@ -95,11 +89,11 @@ func isTransformed(f *sdkdata.Field, v tree.Value) bool {
 
 // mendedSet returns the set that d has, without d's faults.
 func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
-	f, basis := at.field, r.basis(at)
-	if basis.Len() > 0 && !f.Is(sdkdata.Undeclared) {
-		basis = sdkdata.AsTaken(f, basis)
-		if !sdkdata.LooselyEqual(got, basis) && r.followsConfig(at) {
-			return r.withComputed(at, basis, got)
+	f := at.field
+	if at.config.Len() > 0 && !f.Is(sdkdata.Undeclared) {
+		configured := sdkdata.AsTaken(f, at.config)
+		if !sdkdata.LooselyEqual(got, configured) && r.followsConfig(at) {
+			return r.withComputed(at, configured, got)
 		}
 	}
 	if at.key == "" || got.Len() < 2 {
@@ -109,7 +103,7 @@ func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
 	// The count that d keeps is right even so.
 	count, _ := r.get(at.key + ".#")
 	if n, ok := count.(int); ok && n > 0 && n < got.Len() {
-		return withoutGhosts(f, got, basis, n)
+		return withoutGhosts(f, got, n)
 	}
 	return got
 }
@@ -118,13 +112,11 @@ func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
 // not in a refresh, or where a host has left the change out of the diff. And once the
 // provider's functions have had their say, the configuration no longer tells.
 func (r *resolver) followsConfig(at place) bool {
-	switch {
-	case r.mayBeUnknown():
+	if r.mayBeUnknown() {
 		return !isMergedByCustomHash(at)
-	case r.level == Prior, at.key == "", at.field.Holds(sdkdata.Rewritten):
-		return false
 	}
-	return r.isCreating() || r.Data.HasChange(at.key)
+	isInDiff := at.key != "" && (r.isCreating() || r.Data.HasChange(at.key))
+	return isInDiff && !at.field.Holds(sdkdata.Rewritten)
 }
 
 // isMergedByCustomHash reports whether the provider's own hash makes one of two configured
@@ -138,26 +130,15 @@ func isMergedByCustomHash(at place) bool {
 
 // withComputed gives a configured set the values that d has for what is left out of it.
 func (r *resolver) withComputed(at place, configured, got tree.Value) tree.Value {
-	switch {
-	case at.raw.State() != tree.Unavailable:
-		return configured // it is Terraform's, and has them
-	case r.isCreating():
+	if r.isCreating() {
 		got = tree.Value{}
 	}
 	return r.knownUnlessPlanning(sdkdata.WithComputed(at.field, configured, got))
 }
 
-// withoutGhosts keeps count elements: those that basis has too, and then the fullest.
-func withoutGhosts(f *sdkdata.Field, got, basis tree.Value, count int) tree.Value {
+// withoutGhosts keeps the fullest count elements.
+func withoutGhosts(f *sdkdata.Field, got tree.Value, count int) tree.Value {
 	elems := got.Children()
 	slices.SortStableFunc(elems, func(a, b tree.Value) int { return cmp.Compare(sdkdata.Weight(b), sdkdata.Weight(a)) })
-	var paired, alone []tree.Value
-	for i, j := range sdkdata.Pair(f, tree.Compose(f.Shape, nil, elems), basis.Flat(), sdkdata.Planned) {
-		if j == sdkdata.Unpaired {
-			alone = append(alone, elems[i])
-		} else {
-			paired = append(paired, elems[i])
-		}
-	}
-	return tree.Compose(f.Shape, nil, append(paired, alone...)[:count])
+	return tree.Compose(f.Shape, nil, elems[:count])
 }

@@ -18,9 +18,6 @@ func (r *resolver) withoutSuppressed(f *sdkdata.Field, key string, v, prior tree
 	case !f.Holds(sdkdata.Suppressed) || f.Is(sdkdata.WriteOnly) || emptied || sdkdata.LooselyEqual(v, prior):
 		return v
 	case f.Is(sdkdata.Suppressed) && !r.hasDiff(r.attribute, key):
-		if prior.State() == tree.Unavailable {
-			return tree.NullOf(f.Shape)
-		}
 		return prior
 	case v.State() != tree.Known || f.Is(sdkdata.Set) || f.Shape.Kind.IsPrimitive():
 		return v
@@ -29,9 +26,6 @@ func (r *resolver) withoutSuppressed(f *sdkdata.Field, key string, v, prior tree
 	}
 	priors := sdkdata.CounterpartsIn(f, v, prior, sdkdata.Unchanged)
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
-		if f.Elem != nil && priors.Position(i) == sdkdata.Unpaired && !f.Elem.Shape.Kind.IsMapping() {
-			return child
-		}
 		return r.withoutSuppressed(f.Child(i), childKey(key, v, i), child, presentOrNull(f.Child(i), priors.Of(i)))
 	})
 }

@@ -164,20 +164,12 @@ func carryComputed(m types.Member, v, prior tree.Value) tree.Value {
 
 func carryInSet(set types.Member, v, prior tree.Value) tree.Value {
 	block := members.Root(set.Body)
-	pairs := sdkdata.Pair(nil, v, prior, sdkdata.Unchanged)
-	free := make(map[string][]tree.Value)
-	for _, j := range sdkdata.LeftOver(pairs, prior.Len()) {
-		key := configuredKey(set, prior.Child(j))
-		free[key] = append(free[key], prior.Child(j))
-	}
-	stored := make(map[string]tree.Value)
+	free, stored := make(map[string][]tree.Value), make(map[string]tree.Value)
 	for _, before := range prior.Children() {
-		stored[sdkdata.LooseKey(before)] = before
+		key := configuredKey(set, before)
+		free[key], stored[sdkdata.LooseKey(before)] = append(free[key], before), before
 	}
-	return tree.Rebuild(v, func(i int, elem tree.Value) tree.Value {
-		if pairs[i] != sdkdata.Unpaired {
-			return carryComputed(block, elem, prior.Child(pairs[i]))
-		}
+	return tree.Rebuild(v, func(_ int, elem tree.Value) tree.Value {
 		key := configuredKey(set, elem)
 		for k, before := range free[key] {
 			if carried := carryComputed(block, elem, before); sdkdata.LooselyEqual(carried, before) {

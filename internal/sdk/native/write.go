@@ -48,21 +48,17 @@ func storable(m types.Member, v, expected tree.Value) (tree.Value, paths.Errors)
 // say unset takes two blocks that differ only on null against zero for one, and then its
 // one block stands for both.
 func storableSet(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
-	pairs := sdkdata.Pair(nil, v, expected, sdkdata.Alike)
+	expecteds := sdkdata.CounterpartsIn(nil, v, expected, sdkdata.Alike)
 	var blocks []tree.Value
 	add := func(block, expected tree.Value) {
 		block, below := storableBlock(m.Body, block, expected)
 		blocks = append(blocks, block)
 		errs.Add(paths.Step{}, below)
 	}
-	for i, j := range pairs {
-		if j == sdkdata.Unpaired {
-			add(v.Child(i), tree.Value{})
-		} else {
-			add(v.Child(i), expected.Child(j))
-		}
+	for i, block := range v.Children() {
+		add(block, expecteds.Of(i))
 	}
-	if missing := sdkdata.LeftOver(pairs, expected.Len()); missing != nil && holdsPlain(v) {
+	if missing := sdkdata.LeftOver(expecteds.Pairs, expected.Len()); missing != nil && holdsPlain(v) {
 		written := make(map[string]tree.Value)
 		for _, block := range v.Children() {
 			written[configuredKey(m, block)] = block

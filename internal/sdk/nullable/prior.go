@@ -29,8 +29,6 @@ func withPriorBlocks(f *sdkdata.Field, planned, prior tree.Value) tree.Value {
 		return planned
 	case f.Parent.Is(sdkdata.Set) && sdkdata.Same(f, planned, prior):
 		return prior
-	case f.Parent.Is(sdkdata.Set):
-		return planned
 	}
 	return sdkdata.Zip(f, planned, prior, sdkdata.Unchanged, withPriorBlocks)
 }
@@ -40,8 +38,6 @@ func undecided(f *sdkdata.Field, planned, prior tree.Value) tree.Value {
 	switch {
 	case nullAgainstZero && !f.Is(sdkdata.Nullable|sdkdata.Blocks|sdkdata.WriteOnly):
 		return tree.UnknownOf(f.Shape)
-	case prior.State() == tree.Unavailable:
-		return planned
 	case f.Is(sdkdata.Set):
 		return undecidedSet(f, planned, prior)
 	}
@@ -55,9 +51,6 @@ func undecidedSet(f *sdkdata.Field, planned, prior tree.Value) tree.Value {
 		if !tree.Equal(planned, prior) && sdkdata.Same(f, planned, prior) {
 			return tree.UnknownOf(f.Shape)
 		}
-		return planned
-	}
-	if !f.Shape.HoldsObjects() {
 		return planned
 	}
 	stored := newCandidates(prior, sdkdata.Pair(f, planned.Flat(), prior.Flat(), sdkdata.Unchanged))

@@ -35,6 +35,7 @@ type spot struct {
 
 	key                           string // as the SDK has it
 	addressAfter, addressBefore   string // as a Record has it
+	isAnswered                    bool   // the SDK has been asked, even if it has no answer for this place
 	inUneditedSet, dependsOnLater bool
 }
 
@@ -42,7 +43,10 @@ type spot struct {
 // changes from before that are suppressed or held back. answer is the SDK's own plan,
 // which shows what else it has failed to see. Before the SDK is asked, it is unavailable.
 func (r *Review) Attribute(f *sdkdata.Field, after, before, answer tree.Value) tree.Value {
-	return r.review(spot{field: f, after: after, before: before, answer: answer, key: f.Name, addressAfter: f.Name, addressBefore: f.Name})
+	return r.review(spot{
+		field: f, after: after, before: before, answer: answer, isAnswered: answer.State() != tree.Unavailable,
+		key: f.Name, addressAfter: f.Name, addressBefore: f.Name,
+	})
 }
 
 func (r *Review) review(at spot) tree.Value {
@@ -119,7 +123,7 @@ func (r *Review) reviewChildren(at spot) tree.Value {
 		if !f.Is(sdkdata.Set) {
 			return r.review(child(i, i, after, befores.Of(i)))
 		}
-		if at.answer.State() == tree.Unavailable {
+		if !at.isAnswered {
 			return after
 		}
 		// A block with an unknown is reviewed against each that it may turn out to be.
@@ -135,14 +139,9 @@ func (r *Review) reviewChildren(at spot) tree.Value {
 // answerAt returns the SDK's plan for child i. A set has no indexes to find it by, and
 // what the SDK has missed in one is reviewed for the set as a whole.
 func (at spot) answerAt(i int) tree.Value {
-	switch {
-	case at.answer.State() == tree.Unavailable:
-		return at.answer
-	case at.field.Is(sdkdata.Set):
-		return tree.UnknownOf(at.field.Elem.Shape)
-	case at.field.Shape.Kind == shape.Object:
+	if at.field.Shape.Kind == shape.Object {
 		return at.answer.Attr(at.field.Fields[i].Name)
 	}
-	answer, _ := at.answer.At(strconv.Itoa(i)) // any index is in a list's type
+	answer, _ := at.answer.At(strconv.Itoa(i)) // unavailable in a set
 	return answer
 }

@@ -49,6 +49,7 @@ func TestReview(t *testing.T) {
 		{name: "each list block by itself", attr: "fixed_list",
 			applied: `[{},{}]`, state: `[{"flag":false},{}]`, config: `[{},{"flag":false}]`,
 			want: `[{"flag":false},{"flag":false}]`, held: "fixed_list.flag", replacing: "fixed_list.flag"},
+		{name: "a block that the SDK has stored as null", attr: "fixed_list", state: `[null]`, config: `[{"flag":false}]`, want: `[{}]`, held: "fixed_list.flag"},
 		{name: "an edit in a set", attr: "fixed_set", applied: unset, state: unset, config: off, answer: unset, want: off, replacing: "fixed_set.flag"},
 		{name: "an echo in a set", attr: "fixed_set", applied: unset, state: off, config: unset, answer: off, want: off, held: "fixed_set.flag"},
 		{name: "drift that shifts the ranks of a set", attr: "fixed_set",

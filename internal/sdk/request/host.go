@@ -52,10 +52,8 @@ func isFromSDKServer(d sdkdata.Data, raw sdkdata.Raw, planning bool) bool {
 	switch {
 	case !raw.State.IsNull():
 		return true
-	case raw.Plan.IsNull():
-		return false
 	case planning:
-		return raw.State.Type() != sdkcty.NilType // the null state of a create
+		return !raw.Plan.IsNull() && raw.State.Type() != sdkcty.NilType // the null state of a create
 	}
 	id, err := sdkdata.Cty.Scalar(raw.Plan, "id")
 	return err == nil && id.State == tree.Unknown && (sdkdata.IsNew(d) || d.Id() == "")

@@ -70,11 +70,8 @@ func (r *Request) Bind(callback Callback) (release func()) {
 
 type contextKey struct{}
 
-// Attach returns a context that carries r through the SDK to its callbacks.
+// Attach returns a context that carries r, which may be nil, through the SDK to its callbacks.
 func (r *Request) Attach(ctx context.Context) context.Context {
-	if r == nil {
-		return ctx
-	}
 	return context.WithValue(ctx, contextKey{}, r)
 }
 

@@ -94,10 +94,7 @@ func (s *Snapshot) from(i int) []byte {
 		if at == i {
 			return rest
 		}
-		end, ok := wire.Skip(rest, len(keys[at]))
-		if !ok {
-			return nil
-		}
+		end, _ := wire.Skip(rest, len(keys[at])) // if it is broken, the next name is not found
 		s.offsets = append(s.offsets, s.offsets[at]+end)
 	}
 }

@@ -67,10 +67,8 @@ func (r keyRules) append(b []byte, f *Field, v tree.Value) []byte {
 	switch state := v.State(); {
 	case f.Is(r.skip | WriteOnly), state == tree.Null: // no plan or state has a write-only value
 		return append(b, blankKey)
-	case state == tree.Unknown, r.vague && v.Kind() != shape.Object && !tree.IsWhollyKnown(v):
+	case state != tree.Known, r.vague && v.Kind() != shape.Object && !tree.IsWhollyKnown(v):
 		return append(b, '?')
-	case state == tree.Unavailable:
-		return append(b, '!')
 	}
 	start := len(b)
 	b = r.appendKnown(b, f, v)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	sdkcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
@@ -77,6 +78,7 @@ func TestLooselyEqual(t *testing.T) {
 		{"float", `0.5`, `0.50000000000000000000001`, true},
 		{"float", `30`, `29.999999999999999999999`, true},
 		{"float", `0.1`, `0.2`, false},
+		{"float", `0.5`, `4602678819172646912`, false}, // the same 64 bits
 		{"mtu", `9007199254740993`, `9007199254740992`, false},
 		{"map", `{"a":null}`, `null`, true},
 		{"map", `{"a":null,"b":"x"}`, `{"b":"x"}`, true},
@@ -168,7 +170,8 @@ func TestToGo(t *testing.T) {
 func TestFromGo(t *testing.T) {
 	text := field("text")
 	check(t, "nil", text, FromGo(nil, text.Shape), `null`)
-	check(t, "an element that is there", text, Present(text, parse(text, `null`)), `""`)
+	float := field("float")
+	check(t, "an element that is there", float, Present(float, parse(float, `null`)), `0`)
 	if err := FromGo(1, text.Shape).Err(); !errors.Is(err, paths.ErrType) {
 		t.Errorf("an int for a string: %v", err)
 	}
@@ -230,6 +233,13 @@ func TestAnotherLayoutOfTheSDKReadsAsAbsent(t *testing.T) {
 		if index := findDiffWriter(reflect.TypeOf(diff)); index != nil {
 			t.Errorf("found a writer in %T", diff)
 		}
+	}
+}
+
+func TestANullThatTheSDKMakesUpIsNoRawState(t *testing.T) {
+	defer HidePrivateFields()()
+	if state := RawOf(thing().Data(nil)).State; state.Type() != sdkcty.NilType {
+		t.Errorf("got %#v", state)
 	}
 }
 

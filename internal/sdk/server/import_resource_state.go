@@ -39,10 +39,8 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportR
 }
 
 func isOwnResult(importer *request.Request, resource *request.Resource, i int) bool {
-	if importer == nil || importer.Resource != resource || i >= len(importer.Callback.Imported) {
-		return false
-	}
-	return sdkdata.Data(importer.Callback.Imported[i]) == importer.Callback.Data
+	isOfItsType := importer != nil && importer.Resource == resource && i < len(importer.Callback.Imported)
+	return isOfItsType && sdkdata.Data(importer.Callback.Imported[i]) == importer.Callback.Data
 }
 
 // recordOfImport has no configuration, so that nothing in it can replace the object. It

@@ -8,7 +8,6 @@ import (
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
-	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
 // ReadResource keeps each Nullable and Native attribute as it is stored, unless Read writes it.
@@ -45,13 +44,10 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 // following its set blocks need the state from before, so it is now or never.
 func refreshedRecord(r *request.Request, private []byte, newState *tfprotov5.DynamicValue) (_ nullable.Record, changed bool) {
 	record, changed := recordIn(r, private)
-	if len(record.Configured) == 0 || newState == nil {
-		return record, changed
+	if len(record.Configured) == 0 || !r.Resource.Root.Holds(sdkdata.Set) {
+		return record, changed // which spares decoding the new state again
 	}
 	refreshed := r.Resource.Decode(newState)
-	if refreshed.State() != tree.Known {
-		return record, changed
-	}
 	for _, f := range r.Resource.Nullables {
 		if record.Follow(f, r.State.Attr(f.Name), refreshed.Attr(f.Name)) {
 			changed = true

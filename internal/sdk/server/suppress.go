@@ -124,10 +124,7 @@ func showingNulls(root, f *sdkdata.Field) *schema.Schema {
 }
 
 func blankIfNull(raw sdkcty.Value, path, text string) string {
-	if raw.IsNull() {
-		return text
-	}
-	if s, err := sdkdata.Cty.Scalar(raw, path); err == nil && s.State == tree.Null {
+	if s, err := sdkdata.Cty.Scalar(raw, path); err == nil && s.State == tree.Null && !raw.IsNull() {
 		return ""
 	}
 	return text

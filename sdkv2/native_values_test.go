@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
@@ -146,4 +147,49 @@ func TestStoredStateThatNoLongerFitsInEveryPart(t *testing.T) {
 	// An upgrader has written an object that only looks like a dynamic value and its type.
 	r.Stored = sdktest.Stored{Attributes: `{"id": "id", "it": [{"name": "a", "gone": 1}], "data": {"type": "string", "value": "a", "more": 1}}`}
 	must(t, r.Refresh().Check(sdktest.None, sdktest.Want{"it.0.name": "a", "data.more": 1}))
+}
+
+func TestEveryDigitOfAForceNewNativeNumberCounts(t *testing.T) {
+	type edit struct {
+		ty       cty.Type
+		from, to string
+	}
+	eachCase(t, map[string]edit{
+		"number": {cty.Number, `12345678901234567890`, `12345678901234567891`},
+		"set":    {cty.Set(cty.Number), `[18446744073709551615]`, `[18446744073709551615, 18446744073709551614]`},
+	}, func(r *tofutest.Run, c edit) {
+		newThing(fields{}, sdkv2.Extension{Native: nativeAttribute("x", c.ty), ForceNew: []string{"x"}}).start(r)
+		r.Apply("x = "+c.from, sdktest.Create, nil)
+		r.Plan("x = "+c.to, sdktest.Replace, nil)
+	})
+}
+
+// State is saved as JSON, so a float64 comes back as the decimal that it was printed as.
+func TestANumberThatTheAPIRoundedNeverReplacesAfterAnImport(t *testing.T) {
+	type rounded struct {
+		ty     cty.Type
+		config string
+		held   float64
+	}
+	eachCase(t, map[string]rounded{
+		"number":  {cty.Number, `x = 1/3`, 1.0 / 3},
+		"dynamic": {cty.DynamicPseudoType, `x = 1/3`, 1.0 / 3},
+		"whole":   {cty.Number, `x = 12345678901234567890`, 12345678901234567890},
+	}, func(r *tofutest.Run, c rounded) {
+		newThing(fields{}, sdkv2.Extension{Native: nativeAttribute("x", c.ty), ForceNew: []string{"x"}}).readsWith(func(d *schema.ResourceData) error {
+			return sdkv2.Set(d, "x", c.held)
+		}).start(r)
+		r.Apply(c.config, sdktest.Create, nil)
+		r.Import("id", nil)
+		r.Plan(c.config, sdktest.None, nil)
+	})
+}
+
+func TestAFalseEntryThatIsAddedAfterAnImportReplaces(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		newThing(fields{}, sdkv2.Extension{Native: nativeAttribute("x", cty.Map(cty.Bool)), ForceNew: []string{"x"}}).start(r)
+		r.Apply(`x = { a = true }`, sdktest.Create, nil)
+		r.Import("id", nil)
+		r.Plan(`x = { a = true, b = false }`, sdktest.Replace, nil)
+	})
 }

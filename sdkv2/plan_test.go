@@ -302,3 +302,11 @@ func TestTimeoutsOfAnUpdateThatIsOursAlone(t *testing.T) {
 		limitIs(&deleteLimit, 3*time.Hour)
 	})
 }
+
+func TestAComparingSuppressorSeesAnUnknownListReplaceNull(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		newThing(fields{"x": optional(schema.TypeList, of(schema.TypeString), ignoresCase)}, nullable("x")).start(r)
+		r.Apply(``, sdktest.Create, nil)
+		r.Apply(`x = [unknown("a")]`, sdktest.Update, sdktest.Want{"x": []string{"a"}})
+	})
+}

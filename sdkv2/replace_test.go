@@ -301,3 +301,28 @@ func TestAnEditInASetReplacesAlthoughItsOutlineStays(t *testing.T) {
 		t.Errorf("got %v", step.Diagnostics[0])
 	}
 }
+
+func TestAnAddedListBlockWithAForceNewZeroReplacesAsInTheSDK(t *testing.T) {
+	const one, two = `x { name = "a" }`, "x { name = \"a\" }\nx {\nname = \"b\"\nflag = false\n}"
+	underEachServer(t, func(r *tofutest.Run, start func(*testThing)) {
+		body := fields{"name": optional(schema.TypeString), "flag": optional(schema.TypeBool, forceNew)}
+		start(newThing(fields{"x": optional(schema.TypeList, blocksOf(body))}, nullable("x.flag")))
+		r.Apply(one, sdktest.Create, nil)
+		r.Settle(two, sdktest.Replace, nil)
+		r.Settle(one, sdktest.Update, nil)
+	})
+}
+
+func TestAnIgnoredUnknownThatCustomizeDiffForcesDoesNotReplace(t *testing.T) {
+	underEachServer(t, func(r *tofutest.Run, start func(*testThing)) {
+		start(newThing(fields{"x": stringMap()}, nullable("x")).customize(func(d *schema.ResourceDiff) error {
+			if d.HasChange("x") {
+				return d.ForceNew("x")
+			}
+			return nil
+		}))
+		r.Apply(`x = { a = "a" }`, sdktest.Create, nil)
+		r.Apply("other = \"o\"\nx = unknown({ a = \"b\" })\nlifecycle { ignore_changes = [x] }", sdktest.Update, sdktest.Want{"x": object{"a": "a"}})
+		r.Apply(`x = unknown({ a = "b" })`, sdktest.Replace, sdktest.Want{"x": object{"a": "b"}})
+	})
+}

@@ -83,6 +83,9 @@ func (c change) looksChanged() (bool, error) {
 		return c.differs()
 	}
 	key, addressable := c.sdkKey()
+	if c.IsCleared(a, key) {
+		return false, nil
+	}
 	isExact := c.field.Holds(sdkdata.Nullable) || c.field == nil && a.Field.Holds(sdkdata.Nullable) || nullable.IsEntry(c.field)
 	if !addressable || isExact && r.Phase != request.Untrusted {
 		if differs, err := c.differsExactly(); differs || err != nil || !addressable {

@@ -1,8 +1,6 @@
 package input
 
 import (
-	"strings"
-
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -58,13 +56,14 @@ func (v View) hasDiff(a *request.Attribute, key string) bool {
 	revision := v.revision(a)
 	diffed, ok := a.Diffed.Get(revision)
 	if !ok {
-		diffed = make(map[string]bool)
-		for _, key := range sdkdata.DiffKeys(v.Data, a.Name) {
-			for end := len(key); end > 0 && !diffed[key[:end]]; end = strings.LastIndexByte(key[:end], '.') {
-				diffed[key[:end]] = true
-			}
-		}
+		diffed = sdkdata.Diffed(v.Data, a.Name)
 		a.Diffed.Put(revision, diffed)
 	}
 	return diffed[key]
+}
+
+// IsCleared reports whether CustomizeDiff has cleared all the diff that there was at or
+// below the SDK's key. Only NewServer can tell, for an attribute that holds something Nullable.
+func (v View) IsCleared(a *request.Attribute, key string) bool {
+	return v.Request.Callback.Diffed[key] && !v.hasDiff(a, key) && !v.IsWritten(a)
 }

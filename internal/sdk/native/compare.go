@@ -2,6 +2,7 @@ package native
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
@@ -53,7 +54,22 @@ func isBlank(v tree.Value) bool {
 
 // isRounded reports whether b is the float64 nearest to the number a.
 func isRounded(a, b tree.Value) bool {
-	return a.Kind() == shape.Number && b.Kind() == shape.Number && b.Number().Form != number.Decimal && sdkdata.LooselyEqual(a, b)
+	return a.Kind() == shape.Number && b.Kind() == shape.Number && mayBeRounded(b.Number()) && sdkdata.LooselyEqual(a, b)
+}
+
+// mayBeRounded reports whether n is a float64, or the decimal that one is saved as.
+func mayBeRounded(n number.Number) bool {
+	nearest := n.Nearest()
+	return n.Form != number.Decimal ||
+		n.Text == strconv.FormatFloat(nearest, 'f', -1, 64) || n.Text == strconv.FormatFloat(nearest, 'f', 0, 64)
+}
+
+// holdsUnrounded reports whether v has a number with more digits than a float64.
+func holdsUnrounded(v tree.Value) bool {
+	if v.State() == tree.Known && v.Kind() == shape.Number {
+		return !mayBeRounded(v.Number())
+	}
+	return slices.ContainsFunc(v.Children(), holdsUnrounded)
 }
 
 func (l likeness) mayHoldByKey(a, b tree.Value) bool {

@@ -46,8 +46,8 @@ func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Re
 }
 
 func (a *Attribute) differsOnlyInNulls(after, before tree.Value) bool {
-	if a.Shape.HasDynamic {
-		return nullOrZero.holds(after, before) // false is not 0 here
+	if a.Shape.HasDynamic || holdsUnrounded(before) {
+		return nullOrZero.holds(after, before) // false is not 0 here, and every digit counts
 	}
 	return sdkdata.LooselyEqual(after, before)
 }

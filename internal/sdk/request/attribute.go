@@ -37,7 +37,7 @@ type Attribute struct {
 	// Planned and Prior keep what Input has worked out, so that reading each key of a map
 	// does not cost the whole map each time. Diffed does the same for the SDK's diff.
 	Planned, Prior Memo[tree.Value]
-	Diffed         Memo[map[string]bool]
+	Diffed         Memo[sdkdata.KeySet]
 
 	// Written is the last value that our Set or SetNew wrote, or nil.
 	Written atomic.Pointer[tree.Value]

@@ -63,8 +63,10 @@ type Callback struct {
 	Data sdkdata.Data
 	// Input is the view of Data, kept so that asking for it allocates nothing.
 	Input tree.Value
-	// DiffKeys are the keys that had a diff before CustomizeDiff ran.
-	DiffKeys []string
+	// Diffed has the keys that had a diff before CustomizeDiff ran.
+	Diffed sdkdata.KeySet
+	// Uncleared is what CustomizeDiff's calls of Clear have left of Proposed.
+	Uncleared Attributes
 	// Imported are the objects that an importer returned.
 	Imported []*schema.ResourceData
 }

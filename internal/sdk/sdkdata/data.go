@@ -3,6 +3,7 @@ package sdkdata
 import (
 	"context"
 	"errors"
+	"strings"
 
 	sdkcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -71,6 +72,20 @@ func DiffKeys(d Data, prefix string) []string {
 		return planner.GetChangedKeysPrefix(prefix)
 	}
 	return nil
+}
+
+// A KeySet has keys of a diff, and each key that one of them lies below.
+type KeySet map[string]bool
+
+// Diffed returns the DiffKeys as a KeySet.
+func Diffed(d Data, prefix string) KeySet {
+	diffed := make(KeySet)
+	for _, key := range DiffKeys(d, prefix) {
+		for end := len(key); end > 0 && !diffed[key[:end]]; end = strings.LastIndexByte(key[:end], '.') {
+			diffed[key[:end]] = true
+		}
+	}
+	return diffed
 }
 
 // IsKnown is NewValueKnown for any kind of value. The SDK marks a collection as

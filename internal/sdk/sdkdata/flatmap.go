@@ -30,7 +30,7 @@ func CountKey(f *Field, key string) string {
 func IsCountKey(key string) bool { return key == "%" || key == "#" }
 
 // WithoutFrail returns v without the parts that a flat map may lose, at any depth, and their
-// number: set blocks with nothing in them, and map entries with a blank value or a key
+// number: set blocks with nothing in them, and map entries that are null or "" or have a key
 // that reads as the length.
 func WithoutFrail(v tree.Value) (_ tree.Value, dropped int) {
 	v = tree.Rebuild(v, func(_ int, child tree.Value) tree.Value {
@@ -45,7 +45,7 @@ func WithoutFrail(v tree.Value) (_ tree.Value, dropped int) {
 		case v.Kind() == shape.Set && child.Kind() == shape.Object && Weight(child) == 0:
 		case v.Kind() != shape.Map:
 			kept = append(kept, child)
-		case !IsBlank(child) && !IsCountKey(v.Key(i)):
+		case !isEmptyText(child) && !IsCountKey(v.Key(i)):
 			keys, kept = append(keys, v.Key(i)), append(kept, child)
 		}
 	}
@@ -53,6 +53,10 @@ func WithoutFrail(v tree.Value) (_ tree.Value, dropped int) {
 		return v, dropped
 	}
 	return tree.Compose(v.Shape(), keys, kept), dropped + v.Len() - len(kept)
+}
+
+func isEmptyText(v tree.Value) bool {
+	return v.State() == tree.Null || v.Kind() == shape.String && IsBlank(v)
 }
 
 // WithNumbersAsText returns v as it must go on the wire for the SDK to find it exactly equal

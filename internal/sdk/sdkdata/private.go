@@ -1,6 +1,6 @@
 package sdkdata
 
-// This is the only file that reads the SDK's private fields, and it writes none. A
+// This is the only file that reads the SDK's private fields, and it assigns to none. A
 // field that is renamed or retyped reads as absent, a test fails, and callers fall
 // back on the SDK's public methods.
 
@@ -46,7 +46,8 @@ type privateFields struct {
 	dataDiff   privateField[schema.ResourceData, *terraform.InstanceDiff]
 	dataConfig privateField[schema.ResourceData, *terraform.ResourceConfig]
 
-	// The diff says in constant time whether CustomizeDiff has cleared part of it.
+	// The diff says in constant time whether CustomizeDiff has cleared part of it. It is
+	// the one thing that we add to, and only while CustomizeDiff runs.
 	diffDiff privateField[schema.ResourceDiff, *terraform.InstanceDiff]
 
 	// d.Partial has no getter.
@@ -164,6 +165,23 @@ func Revision(d Data) int {
 		}
 	}
 	return len(DiffKeys(d, ""))
+}
+
+// LendDiffs gives d an empty diff at keys that have none, until takeBack is called. d.Get
+// reads that as the zero of a primitive, and never looks at a collection's own key.
+func LendDiffs(d *schema.ResourceDiff, keys []string) (takeBack func()) {
+	diff, _ := private.diffDiff.in(d)
+	if diff == nil {
+		return func() {}
+	}
+	for _, key := range keys {
+		diff.Attributes[key] = new(terraform.ResourceAttrDiff)
+	}
+	return func() {
+		for _, key := range keys {
+			delete(diff.Attributes, key)
+		}
+	}
 }
 
 // IsPartial reports whether d.Partial is on, and whether that can be told.

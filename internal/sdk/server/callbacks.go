@@ -99,8 +99,8 @@ func (s *Server) bindCustomizeDiff(f schema.CustomizeDiffFunc) schema.CustomizeD
 	}
 	return func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 		defer bind(ctx, d)()
-		if r := request.From(ctx); r.IsExtended() && r.Resource.Root.Holds(sdkdata.Nullable) {
-			r.Callback.DiffKeys = d.GetChangedKeysPrefix("")
+		if r := request.From(ctx); r.IsExtended() {
+			defer watchClears(r, d)()
 		}
 		return f(ctx, d, s.provider.Meta())
 	}

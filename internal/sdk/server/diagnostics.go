@@ -117,8 +117,8 @@ func warning(name, summary, detail string) *tfprotov5.Diagnostic {
 
 func heldWarning(name, path string) *tfprotov5.Diagnostic {
 	return warning(name, "Difference between unset and zero is ignored", fmt.Sprintf(
-		"The configuration and the state of %s differ only in that one is unset where the other is false, 0 or empty. "+
-			"That may come from the API, an import or an older release of the provider, and %[1]s cannot be "+
+		"The configuration and the state of %s differ only in that one is unset where the other is false, 0 or empty, "+
+			"or in the rounding of a number. That may come from the API, an import or an older release of the provider, and %[1]s cannot be "+
 			"changed in place, so no change is planned. To apply it, replace the resource with -replace. "+
 			"To end this warning, make the configuration match the state.", path))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -139,9 +138,9 @@ func (p *plan) mend(answer tree.Value, sets unchangedSets) request.Attributes {
 			planned[f.Name] = prior
 			continue
 		}
-		want, deferTo := p.customized(f)
-		v := nullable.Restore(f, answer.Attr(f.Name), want, deferTo)
-		if isAsProposed := tree.Identical(want, p.Proposed[f.Name]); isAsProposed && !tree.IsWhollyKnown(want) {
+		want := p.customized(f)
+		v := nullable.Restore(f, answer.Attr(f.Name), want, sdkdata.Rewritten)
+		if isAsProposed := tree.Identical(want, p.Proposed[f.Name]); isAsProposed && !tree.IsWhollyKnown(want) && !p.isForced(f) {
 			v = nullable.KeepUnknowns(f, v, sdkdata.AsTaken(f, p.Config.Attr(f.Name)))
 		}
 		v = p.reviewed(&p.review, f, v, prior, answer.Attr(f.Name))
@@ -150,28 +149,21 @@ func (p *plan) mend(answer tree.Value, sets unchangedSets) request.Attributes {
 	return planned
 }
 
-// customized returns what to plan for an attribute after CustomizeDiff has had its say,
-// and where the SDK's answer must stand.
-func (p *plan) customized(f *sdkdata.Field) (want tree.Value, deferTo sdkdata.Trait) {
-	if !f.Holds(sdkdata.Computed) || p.Callback.Data == nil {
-		return p.Proposed[f.Name], sdkdata.Rewritten // SetNew and Clear take only what is Computed
+// customized returns what to plan for an attribute after CustomizeDiff has had its say.
+func (p *plan) customized(f *sdkdata.Field) tree.Value {
+	uncleared, mayBeCustomized := p.Callback.Uncleared[f.Name]
+	if !mayBeCustomized {
+		return p.Proposed[f.Name] // SetNew and Clear take only what is Computed
 	}
-	if write := writeTo(p.Request, f.Name); write.wasMade() {
-		return write.value, sdkdata.Rewritten
-	}
-	diffed := 0
-	for _, key := range p.Callback.DiffKeys {
-		if key == f.Name || strings.HasPrefix(key, f.Name+".") {
-			diffed++
-		}
-	}
-	switch left := len(sdkdata.DiffKeys(p.Callback.Data, f.Name)); {
-	case left >= diffed:
-		return p.Proposed[f.Name], sdkdata.Rewritten
-	case left == 0:
-		return p.Prior(f.Name), sdkdata.Rewritten // all of it was cleared
-	}
-	return p.Proposed[f.Name], ^sdkdata.Trait(0)
+	return writeTo(p.Request, f.Name).or(uncleared)
+}
+
+// isForced reports whether CustomizeDiff has had an attribute replace the resource. Terraform
+// then plans anew, unless ignore_changes takes the change back, which it cannot if that is
+// an unknown map.
+func (p *plan) isForced(f *sdkdata.Field) bool {
+	d, ok := p.Callback.Data.(sdkdata.Planner)
+	return ok && !p.IsCreating() && slices.Contains(d.UpdatedKeys(), f.Name)
 }
 
 // requiresReplace returns the SDK's paths and ours. Terraform replaces if any of them has
@@ -185,10 +177,7 @@ func (p *plan) requiresReplace(sdkPaths []*tftypes.AttributePath, answer tree.Va
 			return false
 		}
 		if _, ok := verdicts[path]; !ok {
-			prior, _ := p.State.Value().At(path)
-			ours, _ := whole.At(path)
-			theirs, _ := answer.At(path)
-			verdicts[path] = sdkdata.LooselyEqual(prior, ours) || sdkdata.LooselyEqual(prior, theirs)
+			verdicts[path] = isUnchangedAt(sdkPath, p.State.Value(), whole) || isUnchangedAt(sdkPath, p.State.Value(), answer)
 		}
 		return verdicts[path]
 	})
@@ -203,6 +192,22 @@ func (p *plan) requiresReplace(sdkPaths []*tftypes.AttributePath, answer tree.Va
 		}
 	}
 	return result
+}
+
+// isUnchangedAt reports whether the SDK takes two objects for the same at a path. A zero
+// in a list block is a change if the other list has no such block.
+func isUnchangedAt(path *tftypes.AttributePath, prior, planned tree.Value) bool {
+	for at := path; at != nil; at = at.WithoutLastStep() {
+		index, inList := at.LastStep().(tftypes.ElementKeyInt)
+		before, _ := prior.At(pathOf(at.WithoutLastStep()))
+		after, _ := planned.At(pathOf(at.WithoutLastStep()))
+		if inList && (int(index) < before.Len()) != (int(index) < after.Len()) {
+			return false
+		}
+	}
+	before, _ := prior.At(pathOf(path))
+	after, _ := planned.At(pathOf(path))
+	return sdkdata.LooselyEqual(before, after)
 }
 
 // pathOf stops at a set element.

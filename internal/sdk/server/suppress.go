@@ -107,7 +107,11 @@ func showingNulls(root, f *sdkdata.Field) *schema.Schema {
 		copied.DiffSuppressFunc = func(key, oldText, newText string, d *schema.ResourceData) bool {
 			raw, path := sdkdata.RawOf(d), strings.TrimSuffix(strings.TrimSuffix(key, ".#"), ".%")
 			if root.Below(path, 0).Is(sdkdata.Nullable) {
-				oldText, newText = blankIfNull(raw.State, path, oldText), blankIfNull(raw.Plan, path, newText)
+				// An unknown count is "" too, and must not look like the null that it replaces.
+				if newText != "" {
+					oldText = blankIfNull(raw.State, path, oldText)
+				}
+				newText = blankIfNull(raw.Plan, path, newText)
 			}
 			return suppress(key, oldText, newText, d)
 		}

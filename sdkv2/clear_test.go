@@ -105,3 +105,12 @@ func TestAnEditThatOnlyWeSeeLeavesDGetAsItIs(t *testing.T) {
 		}
 	}
 }
+
+func TestClearInANewBlockLeavesUnset(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		block := blocksOf(fields{"flag": optional(schema.TypeBool, computed), "tags": stringMap()})
+		thing := newThing(fields{"x": optional(schema.TypeList, block)}, nullable("x.flag", "x.tags"))
+		thing.customize(func(d *schema.ResourceDiff) error { return d.Clear("x.0.flag") }).start(r)
+		r.Plan("x {\ntags = {}\nflag = true\n}", sdktest.Create, sdktest.Want{"x.0.flag": nil, "x.0.tags": object{}})
+	})
+}

@@ -310,3 +310,16 @@ func TestAComparingSuppressorSeesAnUnknownListReplaceNull(t *testing.T) {
 		r.Apply(`x = [unknown("a")]`, sdktest.Update, sdktest.Want{"x": []string{"a"}})
 	})
 }
+
+func TestASuppressorTellsANullListFromAnEmptyOne(t *testing.T) {
+	keepsUnset := func(s *schema.Schema) {
+		s.DiffSuppressFunc = func(_, old, _ string, _ *schema.ResourceData) bool { return old == "" }
+	}
+	for before, want := range map[string]sdktest.Action{``: sdktest.None, `x = []`: sdktest.Update} {
+		thing := newThing(fields{"x": optional(schema.TypeList, of(schema.TypeString))}, nullable("x"))
+		stored := thing.applyAll(t, ourServer, before).Stored
+		r := newThing(fields{"x": optional(schema.TypeList, of(schema.TypeString), keepsUnset)}, nullable("x")).cannotRead().resource()
+		r.Stored = stored
+		must(t, r.Plan(`x = ["a"]`).CheckPlan(want, nil))
+	}
+}

@@ -1,6 +1,7 @@
 package sdkv2_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
@@ -230,4 +232,34 @@ func TestADefaultInALostBlockIsPlannedAsBefore(t *testing.T) {
 	ports := optional(schema.TypeSet, asAttr, blocksOf(fields{"numbers": optional(schema.TypeList, of(schema.TypeInt))}))
 	thing := newThing(fields{"rules": optional(schema.TypeSet, asAttr, blocksOf(fields{"rules": names, "ports": ports}))}, nullable("rules.rules"))
 	must(t, thing.resource().Apply(`rules = [{ rules = [{ name = null }], ports = unknown([]) }]`).Err())
+}
+
+func TestANullEntryDoesNotCostAMapTheKeyThatTheSDKLoses(t *testing.T) {
+	newThing(fields{"tags": stringMap()}, nullable("tags")).inLastUpdate(t, ourServer, ``, `other = "x"`, func(d *schema.ResourceData) error {
+		return errors.Join(sdkv2.Set(d, "tags", object{"#": "x", "k": nil}), has(sdkv2.Input(d), sdktest.Want{"tags": object{"#": "x"}}))
+	})
+}
+
+func TestMovingIntoNativeNeverReplacesOverAnEmptyStringThatWasComputed(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		computes := func(d *schema.ResourceData) error { return sdkv2.Set(d, "zone", "a") }
+		r.Start(newThing(fields{"zone": optional(schema.TypeString, computed, forceNew)}, sdkv2.Extension{}).readsWith(computes).plainServer(), "", "test_thing")
+		r.Settle(`zone = ""`, sdktest.Create, sdktest.Want{"zone": "a"})
+		zone := &types.Block{Attributes: map[string]*types.Attribute{"zone": {Type: cty.String, Optional: true, Computed: true}}}
+		r.Upgrade(newThing(fields{}, sdkv2.Extension{Native: zone, ForceNew: []string{"zone"}}).readsWith(computes).server())
+		r.Plan(`zone = ""`, sdktest.None, nil)
+		r.Apply("zone = \"a\"\nother = \"x\"", sdktest.Update, nil)
+		r.Plan(`zone = ""`, sdktest.Replace, nil)
+	})
+}
+
+func TestTwinsThatTheSDKStoredKeepAPlanValid(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		thing := newThing(fields{"rule": optional(schema.TypeSet, blocksOf(fields{"flag": optional(schema.TypeBool), "name": optional(schema.TypeString)}))}, nullable("rule.name"))
+		const config = "rule {\nflag = unknown(false)\nname = \"x\"\n}\nrule { flag = false }\nrule {}"
+		r.Start(thing.plainServer(), "", "test_thing")
+		r.Apply(config, sdktest.Create, nil)
+		r.Upgrade(thing.server())
+		r.Apply("other = \"o\"\n"+config, sdktest.Update, nil)
+	})
 }

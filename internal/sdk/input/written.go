@@ -144,6 +144,9 @@ func (w write) missingEntry(path string, pos int) (tree.Value, bool) {
 // value returns got, which is what the SDK holds, with null where that is meant.
 func (w write) value(got tree.Value) tree.Value {
 	f := w.field
+	if f.Shape.Kind == shape.Map {
+		w.meant = sdkdata.WithoutNullEntries(w.meant.Flat())
+	}
 	switch {
 	case got.Err() != nil:
 		return got
@@ -178,9 +181,6 @@ func (w write) isStillAsSet(got tree.Value) bool {
 	f := w.field
 	mayHaveLost := f.Is(sdkdata.Set) && !f.Is(sdkdata.CustomHash) || f.Shape.Kind == shape.Map
 	if !mayHaveLost || w.meant.State() != tree.Known || got.Len() >= w.meant.Len() {
-		return false
-	}
-	if f.Shape.Kind == shape.Map && sdkdata.WithoutNullEntries(w.meant.Flat()).Len() != w.meant.Len() {
 		return false
 	}
 	return sdkdata.LooselyEqual(got, sdkdata.AsStored(f, w.meant))

@@ -35,7 +35,7 @@ func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Re
 	switch {
 	case Same(after, before):
 		return before, InPlace
-	case a.ForceNew && (a.differsOnlyInNulls(after, before) || a.lacksWhatTheSDKLoses(before, after)) && !applied.IsEdited(a.Name, nullable.Outline(nil, a.In(config))):
+	case a.ForceNew && a.isHidden(after, before) && !applied.IsEdited(a.Name, nullable.Outline(nil, a.In(config))):
 		return before, Held
 	case a.ForceNew:
 		return a.WithUnknowns(after), Replaces
@@ -43,6 +43,18 @@ func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Re
 		return before, InPlace
 	}
 	return a.WithUnknowns(a.undecided(after, before, applied)), InPlace
+}
+
+// isHidden reports a difference that the SDK would not see.
+func (a *Attribute) isHidden(after, before tree.Value) bool {
+	// To the SDK, a Computed string that is set to "" is left out.
+	after = carryComputed(a.Member, members.Rewrite(a.Member, after, func(m types.Member, v tree.Value) tree.Value {
+		if m.Computed && v.Kind() == shape.String && sdkdata.IsBlank(v) {
+			return members.Empty(m)
+		}
+		return v
+	}), before)
+	return a.differsOnlyInNulls(after, before) || a.lacksWhatTheSDKLoses(before, after)
 }
 
 func (a *Attribute) differsOnlyInNulls(after, before tree.Value) bool {

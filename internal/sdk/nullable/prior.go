@@ -53,6 +53,9 @@ func undecidedSet(f *sdkdata.Field, planned, prior tree.Value) tree.Value {
 		}
 		return planned
 	}
+	if sdkdata.Distinct(f, prior.Flat()).Len() < prior.Len() {
+		return tree.UnknownOf(f.Shape) // the SDK has stored a block twice, so even the length is open
+	}
 	stored := newCandidates(prior, sdkdata.Pair(f, planned.Flat(), prior.Flat(), sdkdata.Unchanged))
 	stored.oneOfEachOutline = true
 	return tree.Rebuild(planned, func(_ int, block tree.Value) tree.Value {

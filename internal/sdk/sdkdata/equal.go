@@ -48,9 +48,10 @@ func LooseKey(v tree.Value) string { return keyOf(nil, v, keyRules{}) }
 
 // keyRules make a key tell more values apart, or fewer.
 type keyRules struct {
-	exact Trait // on these fields null differs from zero
-	skip  Trait // these fields do not count
-	vague bool  // an attribute with an unknown in it is unknown, as the SDK plans it
+	exact    Trait // on these fields null differs from zero
+	skip     Trait // these fields do not count
+	vague    bool  // an attribute with an unknown in it is unknown, as the SDK plans it
+	defaults bool  // a null is the attribute's default
 }
 
 func keyOf(f *Field, v tree.Value, rules keyRules) string {
@@ -63,7 +64,9 @@ func keyOf(f *Field, v tree.Value, rules keyRules) string {
 const blankKey = '0'
 
 func (r keyRules) append(b []byte, f *Field, v tree.Value) []byte {
-	v = v.Flat()
+	if v = v.Flat(); r.defaults && v.State() == tree.Null && f.Is(Defaulted) {
+		v = Default(f)
+	}
 	switch state := v.State(); {
 	case f.Is(r.skip | WriteOnly), state == tree.Null: // no plan or state has a write-only value
 		return append(b, blankKey)

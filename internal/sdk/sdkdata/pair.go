@@ -53,6 +53,7 @@ func Pair(f *Field, v, ref tree.Value, how Pairing) []int {
 		passes = append(passes, keyRules{skip: Output}, keyRules{skip: Computed}, keyRules{skip: Computed | Rewritten | Defaulted})
 	}
 	for _, rules := range passes {
+		rules.defaults = how == Planned
 		m.match(func(elem tree.Value) string { return keyOf(f.Child(0), elem, rules) })
 	}
 	if how == Alike && v.Shape().HoldsObjects() {

@@ -25,19 +25,24 @@ func field(name string) *Field {
 		"port": {Type: schema.TypeInt, Optional: true},
 		"keys": {Type: schema.TypeList, Optional: true, Elem: text},
 	}}
+	defaulted := &schema.Resource{Schema: map[string]*schema.Schema{
+		"flag": {Type: schema.TypeBool, Optional: true},
+		"port": {Type: schema.TypeInt, Optional: true, Default: 1},
+	}}
 	lower := &schema.Schema{Type: schema.TypeString, StateFunc: func(v any) string { return strings.ToLower(v.(string)) }}
 	return fieldOf(&schema.Resource{Schema: map[string]*schema.Schema{
-		"text":    {Type: schema.TypeString, Optional: true},
-		"float":   {Type: schema.TypeFloat, Optional: true},
-		"mtu":     {Type: schema.TypeInt, Optional: true, Default: 1500},
-		"odd":     {Type: schema.TypeList, Optional: true, Elem: text, DefaultFunc: func() (any, error) { return []any{"a"}, nil }},
-		"map":     {Type: schema.TypeMap, Optional: true, Elem: text},
-		"maps":    {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeMap}},
-		"strings": {Type: schema.TypeSet, Optional: true, Elem: text},
-		"hashed":  {Type: schema.TypeSet, Optional: true, Elem: text, Set: func(any) int { return 1 }},
-		"lowered": {Type: schema.TypeSet, Optional: true, Elem: lower},
-		"list":    {Type: schema.TypeList, Optional: true, Elem: blocks},
-		"set":     {Type: schema.TypeSet, Optional: true, Elem: blocks},
+		"defaulted": {Type: schema.TypeSet, Optional: true, Elem: defaulted},
+		"text":      {Type: schema.TypeString, Optional: true},
+		"float":     {Type: schema.TypeFloat, Optional: true},
+		"mtu":       {Type: schema.TypeInt, Optional: true, Default: 1500},
+		"odd":       {Type: schema.TypeList, Optional: true, Elem: text, DefaultFunc: func() (any, error) { return []any{"a"}, nil }},
+		"map":       {Type: schema.TypeMap, Optional: true, Elem: text},
+		"maps":      {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeMap}},
+		"strings":   {Type: schema.TypeSet, Optional: true, Elem: text},
+		"hashed":    {Type: schema.TypeSet, Optional: true, Elem: text, Set: func(any) int { return 1 }},
+		"lowered":   {Type: schema.TypeSet, Optional: true, Elem: lower},
+		"list":      {Type: schema.TypeList, Optional: true, Elem: blocks},
+		"set":       {Type: schema.TypeSet, Optional: true, Elem: blocks},
 	}}, name)
 }
 
@@ -112,6 +117,7 @@ func TestPair(t *testing.T) {
 		{"by content", "set", `[{"name":"a"},{"name":"b"}]`, `[{"name":"c"},{"name":"a","port":0}]`, Unchanged, []int{1, no}},
 		{"each once", "set", `[{"name":"a"},{"name":"x"}]`, `[{"name":"a"},{"name":"a","port":0}]`, Unchanged, []int{0, no}},
 		{"an unknown element, as the SDK plans it", "set", `[{"name":"a","keys":["b","?"]}]`, `[{"name":"a","keys":"?"}]`, Unchanged, []int{0}},
+		{"a default is not a zero", "defaulted", `[{"flag":false,"port":0},{"flag":false,"port":1}]`, `[{"flag":false},{"port":0}]`, Planned, []int{1, 0}},
 		{"an edit", "set", `[{"name":"A","port":1}]`, `[{"name":"b","port":2},{"name":"a","port":1}]`, Unchanged, []int{no}},
 		{"what an API has rewritten", "set", `[{"name":"A","port":1}]`, `[{"name":"b","port":2},{"name":"a","port":1}]`, Alike, []int{1}},
 	} {

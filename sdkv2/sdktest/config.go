@@ -32,7 +32,8 @@ const (
 )
 
 func (w *work) parse(body string, variables map[string]cty.Value) config {
-	file, diags := hclsyntax.ParseConfig([]byte(body), "body", hcl.InitialPos)
+	// In a file a line break follows the body, and a heredoc needs it.
+	file, diags := hclsyntax.ParseConfig([]byte(body+"\n"), "body", hcl.InitialPos)
 	w.reportHCL(diags)
 	syntax := file.Body.(*hclsyntax.Body)
 	for _, name := range []string{"count", "for_each", "depends_on", "provider"} {

@@ -104,7 +104,7 @@ func TestUnsupportedHCLIsAClearError(t *testing.T) {
 		`lifecycle { ignore_changes = [tags[true]] }`: "does not support this index",
 		`name = upper("a")`:                           "unknown function",
 		`nmae = "a"`:                                  "body:1,1-5: Unsupported argument",
-		`name = `:                                     "Missing expression",
+		`name = `:                                     "Invalid expression",
 		`serial = "x"`:                                "serial",
 	} {
 		if err := edge().Apply(body).Err(); !strings.Contains(fmt.Sprint(err), want) || !strings.HasPrefix(err.Error(), "step 1 (apply demo_edge): ") {
@@ -118,6 +118,9 @@ func TestUnsupportedHCLIsAClearError(t *testing.T) {
 
 func TestBodyAsSaved(t *testing.T) {
 	if err := edge().Apply("\ufeffname = \"a\"\r\nmtu = 1\r\n").Check(sdktest.Create, sdktest.Want{"name": "a", "mtu": 1}); err != nil {
+		t.Error(err)
+	}
+	if err := edge().Apply("name = <<EOT\na\nEOT").Check(sdktest.Create, sdktest.Want{"name": "a\n"}); err != nil {
 		t.Error(err)
 	}
 }

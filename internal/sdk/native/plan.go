@@ -47,14 +47,21 @@ func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Re
 
 // isHidden reports a difference that the SDK would not see.
 func (a *Attribute) isHidden(after, before tree.Value) bool {
-	// To the SDK, a Computed string that is set to "" is left out.
-	after = carryComputed(a.Member, members.Rewrite(a.Member, after, func(m types.Member, v tree.Value) tree.Value {
+	if !canBeTheSDKs(a.Shape) {
+		return a.differsOnlyInNulls(after, before)
+	}
+	after = carryComputed(a.Member, a.withoutEmptied(after), before)
+	return a.differsOnlyInNulls(after, before) || lacksWhatTheSDKLoses(before, after)
+}
+
+// withoutEmptied leaves out each Computed string that is set to "", as the SDK does.
+func (a *Attribute) withoutEmptied(v tree.Value) tree.Value {
+	return members.Rewrite(a.Member, v, func(m types.Member, v tree.Value) tree.Value {
 		if m.Computed && v.Kind() == shape.String && sdkdata.IsBlank(v) {
 			return members.Empty(m)
 		}
 		return v
-	}), before)
-	return a.differsOnlyInNulls(after, before) || a.lacksWhatTheSDKLoses(before, after)
+	})
 }
 
 func (a *Attribute) differsOnlyInNulls(after, before tree.Value) bool {
@@ -66,10 +73,10 @@ func (a *Attribute) differsOnlyInNulls(after, before tree.Value) bool {
 
 // lacksWhatTheSDKLoses reports whether a stored value differs only by what the SDK may
 // have lost of it, before the attribute moved into Native.
-func (a *Attribute) lacksWhatTheSDKLoses(stored, configured tree.Value) bool {
+func lacksWhatTheSDKLoses(stored, configured tree.Value) bool {
 	stored, storedLosses := sdkdata.WithoutFrail(stored)
 	configured, configuredLosses := sdkdata.WithoutFrail(configured)
-	return canBeTheSDKs(a.Shape) && storedLosses < configuredLosses && sdkdata.LooselyEqual(stored, configured)
+	return storedLosses < configuredLosses && sdkdata.LooselyEqual(stored, configured)
 }
 
 // mayBeTheSDKs reports whether the stored value may date from before the attribute

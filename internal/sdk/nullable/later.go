@@ -31,6 +31,14 @@ func mayBecome(v, stored tree.Value) bool {
 	return true
 }
 
+// hasConfiguredUnknown reports whether a set has an unknown that the plan at apply will know.
+// One that the provider computes stays unknown.
+func hasConfiguredUnknown(set *sdkdata.Field, v tree.Value) bool {
+	return slices.ContainsFunc(v.Children(), func(block tree.Value) bool {
+		return !tree.IsWhollyKnown(sdkdata.Without(sdkdata.Computed, set.Elem, block))
+	})
+}
+
 // candidates are the blocks of a stored set that no planned block is paired with.
 type candidates struct {
 	set      tree.Value

@@ -1,6 +1,10 @@
 package nullable
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
 
 func TestAgainstPrior(t *testing.T) {
 	checkRule(t, AgainstPrior, []row{ // planned, prior
@@ -24,4 +28,14 @@ func TestAgainstPrior(t *testing.T) {
 		{"nothing waits beside a certain change", "list",
 			`[{"name":"?","port":0,"flag":true}]`, `[{"name":"a"}]`, `[{"name":"?","port":0,"flag":true}]`},
 	})
+}
+
+func TestOnlyAConfiguredUnknownLeavesTheLengthOfASetWithTwinsOpen(t *testing.T) {
+	f := alone(t, &schema.Schema{Type: schema.TypeSet, Optional: true, ConfigMode: schema.SchemaConfigModeAttr, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+		"port": {Type: schema.TypeInt, Optional: true},
+		"zone": {Type: schema.TypeString, Optional: true, Computed: true},
+	}}}, "it")
+	twins := parse(f, `[{"zone":"a"},{"zone":"a","port":0}]`)
+	check(t, f, AgainstPrior(f, parse(f, `[{"zone":"a","port":"?"}]`), twins), `"?"`)
+	check(t, f, AgainstPrior(f, parse(f, `[{"zone":"?","port":1}]`), twins), `[{"zone":"?","port":1}]`)
 }

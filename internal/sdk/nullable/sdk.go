@@ -2,7 +2,6 @@ package nullable
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
@@ -96,9 +95,7 @@ func restoreBlocks(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Tr
 		return restoreChildren(f, answer, want, deferTo)
 	}
 	// The blocks are those of want, but each is as the SDK has it wherever it has it at all.
-	isFinal := !slices.ContainsFunc(want.Children(), func(block tree.Value) bool {
-		return !tree.IsWhollyKnown(sdkdata.Without(sdkdata.Computed, f.Elem, block))
-	})
+	isFinal := !hasConfiguredUnknown(f, want)
 	return sdkdata.Zip(f, want, answer, sdkdata.Unchanged, func(f *sdkdata.Field, want, answer tree.Value) tree.Value {
 		switch {
 		case answer.State() != tree.Unavailable:

@@ -13,20 +13,28 @@ import (
 func main() {
 	quick := flag.Bool("quick", false, "short rounds, without the CLI")
 	docs := flag.String("docs", "", "the folder in which to rewrite benchmarks.md and benchmarks.svg")
-	only := flag.String("bench", ".", "the benchmarks to run, as for go test")
+	only := flag.String("bench", ".", "a regular expression for the names of the benchmarks to run")
 	rounds := flag.Int("rounds", 6, "the number of rounds")
 	flag.Parse()
 	log.SetFlags(0)
 
-	flags := []string{"-benchtime=200ms", "-bench=" + *only}
+	flags := []string{"-benchtime=200ms"}
 	if *quick {
-		flags = []string{"-benchtime=20ms", "-short", "-bench=" + *only}
+		flags = []string{"-benchtime=20ms", "-short"}
+	}
+	names, err := listBenchmarks(*only)
+	if err != nil {
+		log.Fatal(err)
 	}
 	var r results
 	// Whole rounds, and not -count, so that drift in the machine hits all sides alike.
 	for round := range *rounds {
-		if err := r.measure(fmt.Sprintf("round %d of %d", round+1, *rounds), flags); err != nil {
-			log.Fatal(err)
+		// Each has a process to itself, so that none inherits the heap of the one before.
+		for _, name := range names {
+			fmt.Fprintf(os.Stderr, "round %d of %d: %s\n", round+1, *rounds, name)
+			if err := r.measure(name, flags); err != nil {
+				log.Fatal(err)
+			}
 		}
 	}
 	table := r.markdown(*rounds)

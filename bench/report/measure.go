@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -29,35 +28,33 @@ type side struct {
 	samples map[string][]float64 // by unit
 }
 
-func (r *results) measure(label string, flags []string) error {
-	cmd := exec.Command("go", slices.Concat([]string{"test", "-run=^$", "-timeout=1h"}, flags)...)
+func goTest(args ...string) ([]byte, error) {
+	cmd := exec.Command("go", append([]string{"test"}, args...)...)
 	cmd.Stderr = os.Stderr
-	stdout, err := cmd.StdoutPipe()
+	output, err := cmd.Output()
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("go test: %w\n%s", err, output)
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	var output bytes.Buffer
-	last := ""
-	for reader := benchfmt.NewReader(io.TeeReader(stdout, &output), "go test"); reader.Scan(); {
-		result, ok := reader.Result().(*benchfmt.Result)
-		if !ok {
-			continue
-		}
-		if work := r.add(result); work != last {
-			fmt.Fprintf(os.Stderr, "%s: %s\n", label, work)
-			last = work
-		}
-	}
-	if err := cmd.Wait(); err != nil {
-		return fmt.Errorf("go test: %w\n%s", err, output.Bytes())
-	}
-	return nil
+	return output, nil
 }
 
-func (r *results) add(result *benchfmt.Result) (work string) {
+func listBenchmarks(pattern string) ([]string, error) {
+	output, err := goTest("-list=" + pattern)
+	names := slices.DeleteFunc(strings.Fields(string(output)), func(name string) bool { return !strings.HasPrefix(name, "Benchmark") })
+	return names, err
+}
+
+func (r *results) measure(name string, flags []string) error {
+	output, err := goTest(append([]string{"-run=^$", "-timeout=1h", "-bench=^" + name + "$"}, flags...)...)
+	for reader := benchfmt.NewReader(bytes.NewReader(output), "go test"); reader.Scan(); {
+		if result, ok := reader.Result().(*benchfmt.Result); ok {
+			r.add(result)
+		}
+	}
+	return err
+}
+
+func (r *results) add(result *benchfmt.Result) {
 	base, parts := result.Name.Parts()
 	work, input, name := string(base), string(parts[0][1:]), string(parts[1][1:])
 	r.cpu = strings.TrimSpace(result.GetConfig("cpu"))
@@ -66,7 +63,6 @@ func (r *results) add(result *benchfmt.Result) (work string) {
 	for _, v := range result.Values {
 		side.samples[v.Unit] = append(side.samples[v.Unit], v.Value)
 	}
-	return work
 }
 
 func findOrAdd[T any](items *[]T, match func(T) bool, item T) T {

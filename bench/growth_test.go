@@ -25,14 +25,16 @@ import (
 
 // grow times one piece of work on 1,000 elements and on 10,000.
 func grow(b *testing.B, name string, prepare func(n int) func()) {
-	for _, n := range []int{1000, 10_000} {
-		b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-			b.ReportAllocs()
-			for work := prepare(n); b.Loop(); {
-				work()
-			}
-		})
-	}
+	inTurns(func() {
+		for _, n := range []int{1000, 10_000} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				b.ReportAllocs()
+				for work := prepare(n); b.Loop(); {
+					work()
+				}
+			})
+		}
+	})
 }
 
 func BenchmarkGrowth(b *testing.B) {

@@ -1,11 +1,13 @@
 package bench
 
 import (
+	"flag"
 	"io"
 	"log"
 	"os"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -53,15 +55,33 @@ func compare(b *testing.B, input string, target float64, sides ...side) {
 				b.Fatalf("%s answers %.500v, and %s %.500v", s.name, got, sides[0].name, want)
 			}
 		}
-		for _, s := range sides {
-			b.Run(s.name, func(b *testing.B) {
-				b.ReportAllocs()
-				if s.time(b); s.name == ours {
-					b.ReportMetric(target, "target")
-				}
-			})
-		}
+		inTurns(func() {
+			for _, s := range sides {
+				b.Run(s.name, func(b *testing.B) {
+					b.ReportAllocs()
+					s.time(b)
+					if s.name == ours {
+						b.ReportMetric(target, "target")
+					}
+				})
+			}
+		})
 	})
+}
+
+var turns = flag.Int("turns", 1, "how often the sides of a row take turns, if they are quick")
+
+// inTurns repeats the timing of all sides of a row. A shared machine changes its speed by a
+// quarter within seconds, so only times that were taken close together can be compared.
+func inTurns(timeEachSide func()) {
+	const enough = 3 * time.Second
+	start := time.Now()
+	for range *turns {
+		timeEachSide()
+		if time.Since(start) > enough {
+			return
+		}
+	}
 }
 
 func sameAnswer(a, b any) bool {

@@ -18,7 +18,7 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 
-	flags := []string{"-benchtime=200ms"}
+	flags := []string{"-benchtime=50ms", "-turns=5"}
 	if *quick {
 		flags = []string{"-benchtime=20ms", "-short"}
 	}

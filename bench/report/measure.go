@@ -57,6 +57,7 @@ func (r *results) measure(name string, flags []string) error {
 func (r *results) add(result *benchfmt.Result) {
 	base, parts := result.Name.Parts()
 	work, input, name := string(base), string(parts[0][1:]), string(parts[1][1:])
+	name, _, _ = strings.Cut(name, "#") // package testing numbers the turns after the first
 	r.cpu = strings.TrimSpace(result.GetConfig("cpu"))
 	row := findOrAdd(&r.rows, func(r *row) bool { return r.work == work && r.input == input }, &row{work: work, input: input})
 	side := findOrAdd(&row.sides, func(s *side) bool { return s.name == name }, &side{name, map[string][]float64{}})
@@ -74,11 +75,22 @@ func findOrAdd[T any](items *[]T, match func(T) bool, item T) T {
 }
 
 // summary is the median, with its 95% confidence interval.
-func (s *side) summary(unit string) benchmath.Summary {
-	if len(s.samples[unit]) == 0 {
+func summary(samples []float64) benchmath.Summary {
+	if len(samples) == 0 {
 		return benchmath.Summary{}
 	}
-	return benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(s.samples[unit]), &benchmath.DefaultThresholds), 0.95)
+	return benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(samples), &benchmath.DefaultThresholds), 0.95)
+}
+
+func (s *side) summary(unit string) benchmath.Summary { return summary(s.samples[unit]) }
+
+// over returns how many times as long s takes as other, turn by turn.
+func (s *side) over(other *side) benchmath.Summary {
+	var ratios []float64
+	for turn, seconds := range s.samples["sec/op"] {
+		ratios = append(ratios, seconds/other.samples["sec/op"][turn])
+	}
+	return summary(ratios)
 }
 
 func (s *side) seconds() float64 { return s.summary("sec/op").Center }
@@ -97,4 +109,4 @@ func (r *row) peer() (fastest *side) {
 	return fastest
 }
 
-func (r *row) ratio() float64 { return r.peer().seconds() / r.sides[0].seconds() }
+func (r *row) ratio() float64 { return r.peer().over(r.sides[0]).Center }

@@ -26,7 +26,7 @@ func (r *results) markdown(rounds int) string {
 	header("growth", "1,000 elements", "10,000 elements", "time", "memory")
 	for _, row := range r.rows {
 		if a, b := row.sides[0], row.sides[len(row.sides)-1]; row.isGrowth() {
-			line(row.input, duration(a.seconds()), duration(b.seconds()), times(b.seconds()/a.seconds()), times(b.summary("B/op").Center/a.summary("B/op").Center))
+			line(row.input, duration(a.seconds()), duration(b.seconds()), times(b.over(a).Center), times(b.summary("B/op").Center/a.summary("B/op").Center))
 		}
 	}
 	table.Flush()
@@ -36,14 +36,15 @@ func (r *results) markdown(rounds int) string {
 func (r *row) cells(rounds int) []string {
 	ours, peer := r.sides[0], r.peer()
 	time, fastest, ratio, target := duration(ours.seconds()), "", "", ""
-	if rounds >= 6 { // fewer give no 95% interval
-		time += " ±" + ours.summary("sec/op").PctRangeString()
-	}
 	if peer != nil {
 		fastest, ratio = peer.name+" "+duration(peer.seconds()), times(r.ratio())
+		if rounds >= 6 { // fewer may give no 95% interval
+			ratio += " ±" + peer.over(ours).PctRangeString()
+		}
 	}
 	if r.target() > 0 {
-		if target = times(r.target()); r.ratio() < r.target() {
+		target = times(r.target())
+		if r.ratio() < r.target() {
 			target += " **missed**"
 		}
 	}

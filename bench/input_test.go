@@ -159,17 +159,23 @@ func flatten(rules []rule) []any {
 
 func BenchmarkSet(b *testing.B) {
 	nullable := func(r *schema.Resource) tfprotov5.ProviderServer {
-		return extended(r, sdkv2.Extension{Nullable: []string{"advertise", "rule.log"}})
+		return extended(r, sdkv2.Extension{Nullable: []string{"advertise", "mtu", "rule.log"}})
 	}
 	for _, s := range []setUp{{"Nullable", nullable}, noSetUp} {
 		small.inCreate(s.serve)(func(d *schema.ResourceData) {
-			yes := true
+			yes, mtu := true, int64(9000)
 			compare(b, s.name+"-string", atMostHalfMore,
 				timed(ours, func() error { return sdkv2.Set(d, "name", "lyon") }),
 				timed("d.Set", func() error { return d.Set("name", "lyon") }))
 			compare(b, s.name+"-pointer", atMostHalfMore,
 				timed(ours, func() error { return sdkv2.Set(d, "advertise", &yes) }),
 				timed("d.Set", func() error { return d.Set("advertise", &yes) }))
+			compare(b, s.name+"-Optional", atMostHalfMore,
+				timed(ours, func() error { return sdkv2.Set(d, "advertise", value.Of(yes)) }),
+				timed("d.Set", func() error { return d.Set("advertise", yes) }))
+			compare(b, s.name+"-int64", atMostHalfMore,
+				timed(ours, func() error { return sdkv2.Set(d, "mtu", mtu) }),
+				timed("d.Set", func() error { return d.Set("mtu", mtu) }))
 		})()
 		for _, w := range workloads {
 			rules := w.edge().Rules

@@ -5,7 +5,6 @@ package bind
 import (
 	"reflect"
 
-	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -51,44 +50,22 @@ func To(v tree.Value, dst reflect.Value, names *Names) paths.Errors {
 
 // From returns x as a value of shape s, with what is dynamic in s resolved.
 func From(x any, s *shape.Shape, o Options) (tree.Value, paths.Errors) {
-	if v, ok := fromCommonScalar(x, s, o.ForSet); ok {
-		return v, nil
-	}
 	if s.Kind == shape.Invalid {
 		return tree.Value{}, paths.Failf("%w: cty.NilType is not a type", paths.ErrType)
 	}
+	src := reflect.ValueOf(x)
+	if src.IsValid() && s.Kind.IsPrimitive() {
+		if p := o.writing().planFor(src.Type(), s); p.primitive {
+			return p.loneScalar(src)
+		}
+	}
 	w := writer{Builder: tree.NewBuilder(""), mode: o.writing()}
-	s, errs := w.storeAny(0, reflect.ValueOf(x), s)
+	s, errs := w.storeAny(0, src, s)
 	if len(errs) > 0 {
 		w.Discard()
 		return tree.Value{}, errs
 	}
 	return w.Finish(s), nil
-}
-
-// fromCommonScalar spares the commonest arguments of Set a plan and a Builder,
-// which would cost as much as all of d.Set.
-func fromCommonScalar(x any, s *shape.Shape, forSet bool) (v tree.Value, ok bool) {
-	switch x := x.(type) {
-	case string:
-		if s.Kind != shape.String {
-			return v, false
-		}
-		if !forSet {
-			x = tree.Normalize(x)
-		}
-		v = tree.FromVerbatim(x)
-	case bool:
-		v = tree.FromScalar(tree.BoolScalar(x))
-	case int:
-		v = tree.FromNumber(number.FromInt(int64(x)))
-	default:
-		return v, false
-	}
-	if forSet {
-		v = v.AsPlain()
-	}
-	return v, v.Kind() == s.Kind
 }
 
 // Attributes returns the sorted names of the attributes of the object s that From

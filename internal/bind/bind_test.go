@@ -1,7 +1,11 @@
 package bind_test
 
 import (
+	"encoding/json"
 	"errors"
+	"math"
+	"math/big"
+	"net"
 	"reflect"
 	"slices"
 	"testing"
@@ -214,10 +218,36 @@ func TestAttributes(t *testing.T) {
 
 func TestScalarAllocations(t *testing.T) {
 	fixture.SkipAllocs(t)
-	for x, want := range map[any]float64{false: 0, 80: 0, "": 0, 8080: 1, "text": 1} {
+	for x, want := range map[any]float64{
+		false: 0, 80: 0, "": 0, 8080: 1, "text": 1, int64(80): 0, 0.5: 1, new(bool): 0, value.Of(true): 0, value.Of("text"): 1,
+	} {
 		s := fromForSet(t, x, cty.DynamicPseudoType).Shape()
 		if got := testing.AllocsPerRun(100, func() { _, _ = bind.From(x, s, forSet) }); got != want {
 			t.Errorf("%#v: %v allocations, want %v", x, got, want)
+		}
+	}
+}
+
+// A primitive on its own takes a shorter way than one in a collection.
+func TestAPrimitiveIsTheSameAloneAndInAList(t *testing.T) {
+	type name string
+	text, none := decomposedE, (*string)(nil)
+	for _, x := range []any{
+		false, true, 0, int8(-1), uint64(math.MaxUint64), float32(0.1), math.NaN(), "", decomposedE, name(""), &text, none, &none,
+		new(int), value.Of(0), value.Of(name(decomposedE)), value.Null[string](), value.Unknown[int](), value.Of(none), new(value.Optional[bool]),
+		json.Number(""), json.Number("1e3"), json.Number("x"), net.IP(nil), net.IPv4(10, 0, 0, 1), value.Of(net.IPv4(10, 0, 0, 1)), net.IP{1},
+		big.NewInt(7), big.NewFloat(0.5), new(big.Float).SetMantExp(big.NewFloat(1), 1<<20),
+	} {
+		for _, ty := range []cty.Type{cty.Bool, cty.Number, cty.String} {
+			for _, options := range []bind.Options{{}, forSet} {
+				alone, errs := bind.From(x, shape.Of(ty), options)
+				list, errsInList := bind.From([]any{x}, shape.Of(cty.List(ty)), options)
+				if (errs == nil) != (errsInList == nil) {
+					t.Errorf("%T as %#v: alone %v, and in a list %v", x, ty, errs.Err(), errsInList.Err())
+				} else if errs == nil && (!tree.Equal(alone, list.Child(0)) || alone.IsPlain() != list.Child(0).IsPlain()) {
+					t.Errorf("%T as %#v with %+v: it differs in a list", x, ty, options)
+				}
+			}
 		}
 	}
 }

@@ -1,14 +1,11 @@
 package bind
 
 import (
-	"encoding"
-	"math/big"
 	"reflect"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/conform"
-	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -97,14 +94,7 @@ func (w *writer) storeDynamic(slot int, p *plan, src reflect.Value) (*shape.Shap
 
 // storeWrapped stores what a pointer or an Optional holds.
 func (w *writer) storeWrapped(slot int, p *plan, src reflect.Value) (*shape.Shape, paths.Errors) {
-	state := tree.Null
-	switch {
-	case p.op == opOptional:
-		src = addressable(src)
-		src, state = optionalValue(src, p.elem.goType), *optionalState(src)
-	case !src.IsNil():
-		src, state = src.Elem(), tree.Known
-	}
+	src, state := p.unwrap(src)
 	switch {
 	case state == tree.Known:
 		return w.store(slot, p.elem, src)
@@ -116,6 +106,17 @@ func (w *writer) storeWrapped(slot int, p *plan, src reflect.Value) (*shape.Shap
 		w.Null(slot)
 	}
 	return p.shape, nil
+}
+
+// unwrap returns what a pointer or an Optional holds, if its state is known.
+func (p *plan) unwrap(src reflect.Value) (reflect.Value, tree.State) {
+	switch {
+	case p.op == opOptional:
+		return readOptional(src, p.elem)
+	case src.IsNil():
+		return src, tree.Null
+	}
+	return src.Elem(), tree.Known
 }
 
 func (w *writer) storeLister(slot int, p *plan, src reflect.Value) (*shape.Shape, paths.Errors) {
@@ -159,55 +160,6 @@ func addressable(v reflect.Value) reflect.Value {
 	copied := reflect.New(v.Type()).Elem()
 	copied.Set(v)
 	return copied
-}
-
-func (w *writer) storeScalar(slot int, p *plan, src reflect.Value) error {
-	s, err := p.scalar(src)
-	switch {
-	case err != nil:
-		return err
-	case s.Kind == shape.String:
-		w.storeText(slot, s.Text)
-		return nil
-	}
-	return w.Scalar(slot, s)
-}
-
-// storeText stores a string or a key. The SDK keeps the bytes that it is given, and an
-// API may not know its own id in another normal form.
-func (w *writer) storeText(slot int, text string) {
-	if w.mode.direction == forSet {
-		w.Verbatim(slot, text)
-	} else {
-		w.String(slot, text)
-	}
-}
-
-func (p *plan) scalar(src reflect.Value) (tree.Scalar, error) {
-	switch {
-	case p.op == opScalar:
-		return tree.ScalarOf(src)
-	case p.op == opJSONNumber && src.Len() == 0: // the response did not have it
-		return tree.Scalar{State: tree.Null}, nil
-	case p.op == opJSONNumber:
-		n, err := number.Parse(src.String())
-		return tree.NumberScalar(n), err
-	case src.Kind() == reflect.Slice && src.IsNil(): // such as a net.IP
-		return tree.Scalar{State: tree.Null}, nil
-	}
-	source := addressable(src).Addr().Interface()
-	switch p.op {
-	case opBigInt:
-		return tree.NumberScalar(number.FromBig(new(big.Float).SetInt(source.(*big.Int)))), nil
-	case opBigFloat:
-		return tree.NumberScalar(number.FromBig(source.(*big.Float))), nil
-	}
-	var text []byte
-	err := p.callMethod(func() (err error) {
-		text, err = source.(encoding.TextMarshaler).MarshalText()
-		return err
-	})
-	return tree.StringScalar(string(text)), err
 }
 
 func (w *writer) storeValue(slot int, v tree.Value, s *shape.Shape) (*shape.Shape, paths.Errors) {

@@ -21,3 +21,12 @@ func optionalValue(o reflect.Value, elem reflect.Type) reflect.Value {
 func optionalState(o reflect.Value) *tree.State {
 	return (*tree.State)(unsafe.Pointer(o.Field(1).UnsafeAddr()))
 }
+
+// readOptional returns what an Optional holds, whose plan is elem, and its state.
+func readOptional(o reflect.Value, elem *plan) (reflect.Value, tree.State) {
+	state := tree.State(o.Field(1).Uint())
+	if elem.op == opScalar {
+		return o.Field(0), state // reflection does read a private bool, string or number
+	}
+	return optionalValue(addressable(o), elem.goType), state
+}

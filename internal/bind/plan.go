@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -21,6 +22,7 @@ type plan struct {
 	op         op
 	goType     reflect.Type
 	shape      *shape.Shape
+	mode       mode
 	elem       *plan    // what a pointer, Optional or collection holds
 	fields     []field  // of a struct; or by position, for a tuple or object
 	attributes []string // that the fields of a struct stand for
@@ -95,22 +97,21 @@ var numberOps = map[reflect.Type]op{
 // A lister is the SDK's *schema.Set, which this package must not import.
 type lister interface{ List() []any }
 
-// commonPlans are for what a []any or a map[string]any mostly holds. Each element needs
-// a plan of its own, and looking one up costs more than running it.
-var commonPlans = []*plan{
-	{op: opScalar, primitive: true, goType: reflect.TypeFor[string](), shape: shape.Leaf(shape.String)},
-	{op: opScalar, primitive: true, goType: reflect.TypeFor[bool](), shape: shape.Leaf(shape.Bool)},
-	{op: opScalar, primitive: true, goType: reflect.TypeFor[int](), shape: shape.Leaf(shape.Number)},
-	{op: opScalar, primitive: true, goType: reflect.TypeFor[float64](), shape: shape.Leaf(shape.Number)},
-}
+// recentPlans has plans for primitives, by the address of their Go type. Each element of
+// a []any needs a plan of its own, and finding one in a map costs more than running it.
+var recentPlans [251]atomic.Pointer[plan]
 
 func (m mode) planFor(t reflect.Type, s *shape.Shape) *plan {
-	for _, p := range commonPlans {
-		if p.shape == s && p.goType == t {
-			return p
-		}
+	if !s.Kind.IsPrimitive() {
+		return m.plan(t, s, 0)
 	}
-	return m.plan(t, s, 0)
+	slot := &recentPlans[(reflect.ValueOf(t).Pointer()+uintptr(m.direction))%uintptr(len(recentPlans))]
+	p := slot.Load()
+	if p == nil || p.goType != t || p.shape != s || p.mode != m {
+		p = m.plan(t, s, 0)
+		slot.Store(p)
+	}
+	return p
 }
 
 func (m mode) plan(t reflect.Type, s *shape.Shape, depth int) *plan {
@@ -118,7 +119,7 @@ func (m mode) plan(t reflect.Type, s *shape.Shape, depth int) *plan {
 	if p, ok := s.Plans.Load(key); ok {
 		return p.(*plan)
 	}
-	p := &plan{goType: t, shape: s}
+	p := &plan{goType: t, shape: s, mode: m}
 	if s.Depth > shape.MaxDepth || depth > maxNesting {
 		p.mistakes = paths.Fail(shape.ErrDepth)
 		return p

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/tfvalue/tfvalue/internal/shape"
-	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
 // Data is sdkv2.Data: what ResourceData and ResourceDiff have in common.
@@ -151,16 +150,6 @@ func CatchPanic(err *error) {
 	if recover() != nil {
 		*err = ErrPanic
 	}
-}
-
-// SeesChange is d.HasChange for the top-level attribute f, and says yes where that panics.
-func SeesChange(d Data, f *Field, after, before tree.Value) (changed bool) {
-	if !f.Holds(Set|Map|Rewritten) && Weight(after)+Weight(before) > 0 && !LooselyEqual(after, before) {
-		return true // the SDK loses nothing of such values, and is slow to compare them
-	}
-	changed = true
-	defer CatchPanic(new(error))
-	return d.HasChange(f.Name)
 }
 
 // SuppressorData returns a d for a DiffSuppressFunc that we call ourselves.

@@ -30,6 +30,20 @@ func TestAnEmptyBlockWithAComputedFieldReachesTheAPI(t *testing.T) {
 	must(t, r.Plan(config).Check(sdktest.None, nil))
 }
 
+// The plain SDK drops such a block from its plan, and panics if it is given one to apply.
+func TestAnEmptyBlockOfComputedMapsReachesTheAPI(t *testing.T) {
+	for count, blocks := range map[int]string{1: `{ a = null, b = null }`, 2: `{ a = null, b = {} }, { a = { k = "v" }, b = null }`} {
+		rules := optional(schema.TypeSet, asAttr, blocksOf(fields{"a": stringMap(computed), "b": stringMap()}))
+		thing := newThing(fields{"group": optional(schema.TypeList, blocksOf(fields{"rules": rules}))}, nullable("group.rules"))
+		r, config := thing.resource(), "group { rules = ["+blocks+"] }\n"
+		for _, body := range []string{config, config + `other = "edited"`} {
+			must(t, r.Apply(body).Err())
+			thing.holds(t, sdktest.Want{"group.0.rules.#": count})
+			must(t, r.Plan(body).Check(sdktest.None, nil))
+		}
+	}
+}
+
 func TestAnEmptyBlockInAComputedSetReachesTheAPI(t *testing.T) {
 	rules := optional(schema.TypeSet, blocksOf(fields{"flag": optional(schema.TypeList, of(schema.TypeBool))}))
 	rules.Computed, rules.ConfigMode = true, schema.SchemaConfigModeAttr

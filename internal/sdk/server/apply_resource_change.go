@@ -35,7 +35,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	inner := *req
 	var errs [3]error
 	inner.PriorState, errs[0] = stateForSDK(r, nil)
-	inner.PlannedState, errs[1] = forSDK(r, &r.Plan, nil)
+	inner.PlannedState, errs[1] = planForSDK(r)
 	inner.Config, errs[2] = forSDK(r, &r.Config, nil)
 	if err := errors.Join(errs[:]...); err != nil {
 		return unapplied(invalidValue(err)), nil

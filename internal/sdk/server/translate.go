@@ -40,6 +40,18 @@ func stateForSDK(r *request.Request, with request.Attributes) (*tfprotov5.Dynami
 	return forSDK(r, &r.State, zeroed)
 }
 
+// planForSDK is forSDK for the plan in an apply, which may have blocks that the SDK had lost.
+func planForSDK(r *request.Request) (*tfprotov5.DynamicValue, error) {
+	readable := make(request.Attributes)
+	for _, f := range r.Resource.Nullables {
+		planned := r.Plan.Attr(f.Name)
+		if v := sdkdata.WithoutUnreadable(f, planned); !tree.Identical(v, planned) {
+			readable[f.Name] = v
+		}
+	}
+	return forSDK(r, &r.Plan, readable)
+}
+
 // forTerraform returns the SDK's answer with the attributes that we have mended or added.
 // One that needs neither is passed on as it came.
 func forTerraform(r *request.Resource, wire *tfprotov5.DynamicValue, answer tree.Value, ours request.Attributes) (*tfprotov5.DynamicValue, error) {

@@ -63,7 +63,8 @@ func (v View) hasDiff(a *request.Attribute, key string) bool {
 }
 
 // IsCleared reports whether CustomizeDiff has cleared all the diff that there was at or
-// below the SDK's key. Only NewServer can tell, for an attribute that holds something Nullable.
+// below the SDK's key. Only NewServer can tell, for an attribute that holds
+// something Nullable and something Computed.
 func (v View) IsCleared(a *request.Attribute, key string) bool {
 	return v.Request.Callback.Diffed[key] && !v.hasDiff(a, key) && !v.IsWritten(a)
 }

@@ -1,8 +1,11 @@
 package server
 
 import (
+	"maps"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue/internal/sdk/input"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
@@ -12,28 +15,26 @@ import (
 // finish is called.
 func watchClears(r *request.Request, d *schema.ResourceDiff) (finish func()) {
 	var watched []*sdkdata.Field
+	var missing []string
 	for _, f := range r.Resource.Nullables {
 		if f.Holds(sdkdata.Computed) {
 			watched = append(watched, f)
+			missing = append(missing, nullable.MissingDiffs(f, r.Proposed[f.Name], r.Prior(f.Name), sdkdata.Diffed(d, f.Name))...)
 		}
 	}
-	if watched == nil {
-		return func() {}
-	}
-	var missing []string
-	diffed := sdkdata.Diffed(d, "")
-	for _, f := range watched {
-		missing = append(missing, nullable.MissingDiffs(f, r.Proposed[f.Name], r.Prior(f.Name), diffed)...)
-	}
 	takeBack := sdkdata.LendDiffs(d, missing)
-	r.Callback.Diffed = sdkdata.Diffed(d, "")
+	r.Callback.Diffed = make(sdkdata.KeySet)
+	for _, f := range watched {
+		maps.Copy(r.Callback.Diffed, sdkdata.Diffed(d, f.Name))
+	}
 
 	return func() {
-		left := sdkdata.Diffed(d, "")
-		takeBack()
-		isCleared := func(key string) bool { return r.Callback.Diffed[key] && !left[key] }
+		defer takeBack()
+		view := input.View{Data: d, Request: r}
 		r.Callback.Uncleared = make(request.Attributes)
 		for _, f := range watched {
+			a, _ := r.Attribute(d, f.Name) // the name is the schema's own
+			isCleared := func(key string) bool { return view.IsCleared(a, key) }
 			r.Callback.Uncleared[f.Name] = nullable.WithoutCleared(f, f.Name, r.Proposed[f.Name], r.Prior(f.Name), isCleared)
 		}
 	}

@@ -157,6 +157,19 @@ func (v Value) Text() string {
 	return v.owner.tree().textOf(v.at())
 }
 
+// Int64 returns v if it is a known number that an int64 holds. A Number is too large for
+// registers, and copying one takes a quarter of the time of a read.
+func (v Value) Int64() (_ int64, ok bool) {
+	if v.Kind() != shape.Number {
+		return 0, false
+	}
+	n := v.Flat().at()
+	if n == nil || n.tag != bitsTag || n.form != number.Int {
+		return 0, false
+	}
+	return int64(n.x), true
+}
+
 // Number returns a known number, in a canonical form.
 func (v Value) Number() number.Number {
 	v = v.Flat()

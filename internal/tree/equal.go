@@ -12,6 +12,9 @@ func Equal(a, b Value) bool {
 
 // equal compares two values of one shape.
 func equal(a, b Value) bool {
+	if x, y := a.at(), b.at(); x != nil && y != nil && x.tag == bitsTag && y.tag == bitsTag {
+		return x.x == y.x && x.form == y.form
+	}
 	if a.Kind() == shape.Capsule {
 		x, errX := a.Cty()
 		y, errY := b.Cty()

@@ -41,7 +41,7 @@ func (v View) changeAt(path string) (c change, err error) {
 	return c, err
 }
 
-func (c change) at(level Level) (tree.Value, error) {
+func (c *change) at(level Level) (tree.Value, error) {
 	return c.View.At(level, c.attribute, c.path, c.pos)
 }
 
@@ -57,7 +57,7 @@ func (v View) HasChange(path string) (bool, error) {
 	return c.isChanged()
 }
 
-func (c change) isChanged() (bool, error) {
+func (c *change) isChanged() (bool, error) {
 	changed, err := c.looksChanged()
 	if changed && c.Request.Phase == request.Applying && c.isToBeComputed() {
 		return false, nil
@@ -67,15 +67,15 @@ func (c change) isChanged() (bool, error) {
 
 // canCompare reports whether Terraform's values settle it, and are quicker to compare than
 // d's. cty sorts a set before it gives out any element, so without NewServer they are not.
-func (c change) canCompare() bool {
+func (c *change) canCompare() bool {
 	f, r := c.attribute.Field, c.Request
 	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc|sdkdata.Undeclared) && (r.Resource != nil || !f.Holds(sdkdata.Set))
 }
 
-func (c change) looksChanged() (bool, error) {
+func (c *change) looksChanged() (bool, error) {
 	a, r := c.attribute, c.Request
 	switch {
-	case r.Phase == request.Reading:
+	case r.Phase == request.Reading, c.isOutsideSchema(a):
 		return false, nil
 	case a.Native != nil:
 		return c.nativeDiffers()
@@ -107,13 +107,13 @@ func (c change) looksChanged() (bool, error) {
 	return true, nil
 }
 
-func (c change) sdkHasChange(key string) (changed bool, err error) {
+func (c *change) sdkHasChange(key string) (changed bool, err error) {
 	defer sdkdata.CatchPanic(&err)
 	return c.Data.HasChange(key), nil
 }
 
 // sdkKey returns the path as d takes it. d cannot address every key of a map.
-func (c change) sdkKey() (key string, addressable bool) {
+func (c *change) sdkKey() (key string, addressable bool) {
 	if !strings.ContainsAny(c.path, "[%") {
 		return c.path, true
 	}
@@ -128,7 +128,7 @@ func (c change) sdkKey() (key string, addressable bool) {
 	return strings.Join(parts, "."), true
 }
 
-func (c change) sides() (before, after tree.Value, err error) {
+func (c *change) sides() (before, after tree.Value, err error) {
 	if before, err = c.at(Prior); err == nil {
 		after, err = c.at(Planned)
 	}
@@ -136,7 +136,7 @@ func (c change) sides() (before, after tree.Value, err error) {
 }
 
 // differs compares the two sides as the SDK would, but exactly on Nullable paths.
-func (c change) differs() (bool, error) {
+func (c *change) differs() (bool, error) {
 	before, after, err := c.sides()
 	if err != nil {
 		return false, err
@@ -149,7 +149,7 @@ func (c change) differs() (bool, error) {
 
 // differsExactly is differs for the changes that d.HasChange cannot see. While planning,
 // the text from before a StateFunc is no such change.
-func (c change) differsExactly() (bool, error) {
+func (c *change) differsExactly() (bool, error) {
 	if !c.field.Holds(sdkdata.StateFunc) {
 		return c.differs()
 	}
@@ -161,7 +161,7 @@ func (c change) differsExactly() (bool, error) {
 	return len(hidden) > 0, nil
 }
 
-func (c change) nativeDiffers() (bool, error) {
+func (c *change) nativeDiffers() (bool, error) {
 	before, errBefore := c.at(Prior)
 	after, errAfter := c.at(Planned)
 	if errBefore != nil && errAfter != nil {
@@ -172,7 +172,7 @@ func (c change) nativeDiffers() (bool, error) {
 }
 
 // isToBeComputed reports whether the plan has the value as unknown.
-func (c change) isToBeComputed() bool {
+func (c *change) isToBeComputed() bool {
 	planned, err := c.Request.Expected(c.attribute.Name).Below(c.path, c.pos)
 	return err == nil && planned.State() == tree.Unknown
 }

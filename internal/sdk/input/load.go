@@ -133,8 +133,8 @@ func loadScalar(v tree.Value, target reflect.Value) tree.State {
 	case reflect.Float64:
 		target.SetFloat(v.Number().Nearest())
 	default:
-		i, err := v.Number().Int(64)
-		if err != nil { // only a state that was edited by hand has a fraction here
+		i, ok := v.Int64()
+		if !ok { // only a state that was edited by hand has a fraction here
 			i = int64(v.Number().Nearest())
 		}
 		target.SetInt(i)

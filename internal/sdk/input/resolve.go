@@ -99,7 +99,10 @@ func (r *resolver) config() tree.Value {
 func (r *resolver) isOutsideSchema() bool { return r.View.isOutsideSchema(r.attribute) }
 
 func (v View) isOutsideSchema(a *request.Attribute) bool {
-	return a.Field.Is(sdkdata.Undeclared) && (a.Name == "id" || a.Name == "timeouts") && v.Data.Get(a.Name) == nil
+	if !a.Field.Is(sdkdata.Undeclared) || a.Name != "id" && a.Name != "timeouts" {
+		return false
+	}
+	return v.Request.HasSchema() || v.Data.Get(a.Name) == nil
 }
 
 func (r *resolver) outsideSchema(at place) tree.Value {

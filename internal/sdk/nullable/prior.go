@@ -53,7 +53,7 @@ func undecidedSet(f *sdkdata.Field, planned, prior tree.Value) tree.Value {
 		}
 		return planned
 	}
-	if sdkdata.Distinct(f, prior.Flat()).Len() < prior.Len() && hasConfiguredUnknown(f, planned) {
+	if hasConfiguredUnknown(f, planned) && sdkdata.Distinct(f, prior.Flat()).Len() < prior.Len() {
 		return tree.UnknownOf(f.Shape) // the SDK has stored a block twice, so even the length is open
 	}
 	stored := newCandidates(prior, sdkdata.Pair(f, planned.Flat(), prior.Flat(), sdkdata.Unchanged))

@@ -15,7 +15,11 @@ import (
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 )
 
-var registry sync.Map // uintptr to *entry
+// Every read looks here, and a sync.Map would take as long as all the rest of the read.
+var registry = struct {
+	sync.RWMutex
+	byAddress map[uintptr]*entry
+}{byAddress: make(map[uintptr]*entry)}
 
 type entry struct {
 	request *Request
@@ -35,10 +39,11 @@ func addressOf(d sdkdata.Data) uintptr {
 
 // Of returns the request that d serves, or nil if d is nil.
 func Of(d sdkdata.Data) *Request {
-	if found, ok := registry.Load(addressOf(d)); ok {
-		if e := found.(*entry); e.isAlive == nil || e.isAlive() {
-			return e.request
-		}
+	registry.RLock()
+	e := registry.byAddress[addressOf(d)]
+	registry.RUnlock()
+	if e != nil && (e.isAlive == nil || e.isAlive()) {
+		return e.request
 	}
 	if sdkdata.IsNil(d) {
 		return nil
@@ -55,17 +60,28 @@ func Of(d sdkdata.Data) *Request {
 
 func registerWhileAlive[D any](r *Request, d *D) {
 	owner, address := weak.Make(d), uintptr(reflect.ValueOf(d).UnsafePointer())
-	e := &entry{request: r, isAlive: func() bool { return owner.Value() != nil }}
-	registry.Store(address, e)
-	runtime.AddCleanup(d, func(e *entry) { registry.CompareAndDelete(address, e) }, e)
+	remove := register(address, &entry{request: r, isAlive: func() bool { return owner.Value() != nil }})
+	runtime.AddCleanup(d, func(remove func()) { remove() }, remove)
+}
+
+// register adds an entry. remove leaves alone one that has since taken its address.
+func register(address uintptr, e *entry) (remove func()) {
+	registry.Lock()
+	defer registry.Unlock()
+	registry.byAddress[address] = e
+	return func() {
+		registry.Lock()
+		defer registry.Unlock()
+		if registry.byAddress[address] == e {
+			delete(registry.byAddress, address)
+		}
+	}
 }
 
 // Bind lets the d of a callback find r, until release is called.
 func (r *Request) Bind(callback Callback) (release func()) {
 	r.Callback = callback
-	address := addressOf(callback.Data)
-	registry.Store(address, &entry{request: r})
-	return func() { registry.Delete(address) }
+	return register(addressOf(callback.Data), &entry{request: r})
 }
 
 type contextKey struct{}

@@ -63,7 +63,7 @@ type Callback struct {
 	Data sdkdata.Data
 	// Input is the view of Data, kept so that asking for it allocates nothing.
 	Input tree.Value
-	// Diffed has the keys that had a diff before CustomizeDiff ran.
+	// Diffed has the keys that had a diff before CustomizeDiff ran, in the attributes of Uncleared.
 	Diffed sdkdata.KeySet
 	// Uncleared is what CustomizeDiff's calls of Clear have left of Proposed.
 	Uncleared Attributes
@@ -113,6 +113,9 @@ func (r *Request) Shape(d sdkdata.Data) *shape.Shape {
 	}
 	return r.found.shapeOf(d, r)
 }
+
+// HasSchema reports whether the SDK's schema is at hand. If not, every Field is Undeclared.
+func (r *Request) HasSchema() bool { return r.Resource != nil || r.found.body != nil }
 
 // Writes returns what d.Set or d.SetNew has written, and whether that can be told.
 func (r *Request) Writes(d sdkdata.Data) (sdkdata.Writes, bool) {

@@ -32,12 +32,25 @@ func Same(f *Field, a, b tree.Value) bool {
 	if tree.Identical(a, b) || tree.Equal(a, b) {
 		return true
 	}
+	if isExact(a) && isExact(b) && a.Kind() == b.Kind() && !f.Is(WriteOnly) {
+		return false
+	}
 	buffer := keyBuffers.Get().(*[]byte)
 	defer keyBuffers.Put(buffer)
 	rules := keyRules{exact: Nullable}
 	first := rules.append((*buffer)[:0], f, a)
 	*buffer = rules.append(first, f, b)
 	return bytes.Equal((*buffer)[:len(first)], (*buffer)[len(first):])
+}
+
+// isExact reports whether v is a primitive that the SDK takes for no other of its kind. It
+// rounds any number but an int64.
+func isExact(v tree.Value) bool {
+	if kind := v.Kind(); kind == shape.String || kind == shape.Bool {
+		return v.State() == tree.Known
+	}
+	_, ok := v.Int64()
+	return ok
 }
 
 var keyBuffers = sync.Pool{New: func() any { return new([]byte) }}

@@ -197,17 +197,22 @@ func (p *plan) requiresReplace(sdkPaths []*tftypes.AttributePath, answer tree.Va
 // isUnchangedAt reports whether the SDK takes two objects for the same at a path. A zero
 // in a list block is a change if the other list has no such block.
 func isUnchangedAt(path *tftypes.AttributePath, prior, planned tree.Value) bool {
+	sidesAt := func(at *tftypes.AttributePath) (before, after tree.Value) {
+		before, _ = prior.At(pathOf(at))
+		after, _ = planned.At(pathOf(at))
+		return before, after
+	}
 	for at := path; at != nil; at = at.WithoutLastStep() {
 		index, inList := at.LastStep().(tftypes.ElementKeyInt)
-		before, _ := prior.At(pathOf(at.WithoutLastStep()))
-		after, _ := planned.At(pathOf(at.WithoutLastStep()))
-		if inList && (int(index) < before.Len()) != (int(index) < after.Len()) {
+		if !inList {
+			continue
+		}
+		before, after := sidesAt(at.WithoutLastStep())
+		if (int(index) < before.Len()) != (int(index) < after.Len()) {
 			return false
 		}
 	}
-	before, _ := prior.At(pathOf(path))
-	after, _ := planned.At(pathOf(path))
-	return sdkdata.LooselyEqual(before, after)
+	return sdkdata.LooselyEqual(sidesAt(path))
 }
 
 // pathOf stops at a set element.
@@ -262,11 +267,13 @@ func (p *plan) changesNothing(answer tree.Value, planned request.Attributes) boo
 
 // timeouts returns the configured block, or is unavailable if there is none to plan.
 func (p *plan) timeouts() tree.Value {
-	v := p.Plan.Attr(schema.TimeoutsConfigKey)
-	if !p.Resource.Root.Attr(schema.TimeoutsConfigKey).Is(sdkdata.Undeclared) || !tree.IsWhollyKnown(v) {
+	if !p.Resource.Root.Attr(schema.TimeoutsConfigKey).Is(sdkdata.Undeclared) {
 		return tree.Value{}
 	}
-	return v
+	if v := p.Plan.Attr(schema.TimeoutsConfigKey); tree.IsWhollyKnown(v) {
+		return v
+	}
+	return tree.Value{}
 }
 
 func (p *plan) warnings() (warnings []*tfprotov5.Diagnostic) {

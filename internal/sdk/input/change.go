@@ -66,10 +66,12 @@ func (c *change) isChanged() (bool, error) {
 }
 
 // canCompare reports whether Terraform's values settle it, and are quicker to compare than
-// d's. cty sorts a set before it gives out any element, so without NewServer they are not.
+// d's. Without NewServer they are not for a set of blocks, which cty sorts by their hashes
+// before it gives out any.
 func (c *change) canCompare() bool {
 	f, r := c.attribute.Field, c.Request
-	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc|sdkdata.Undeclared) && (r.Resource != nil || !f.Holds(sdkdata.Set))
+	isSlow := r.Resource == nil && f.Holds(sdkdata.Set) && !f.Shape.Elem.Kind.IsPrimitive()
+	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc|sdkdata.Undeclared) && !isSlow
 }
 
 func (c *change) looksChanged() (bool, error) {

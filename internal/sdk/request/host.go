@@ -9,23 +9,25 @@ import (
 
 // fromData works out the request of a d that NewServer does not know.
 func fromData(d sdkdata.Data) *Request {
-	r := &Request{found: &foundSchema{body: sdkdata.SchemaOf(d), attributes: make(map[string]*Attribute)}}
+	const usuallyRead = 32 // attributes, for which the map then need not grow
+	body := sdkdata.SchemaOf(d)
+	r := &Request{found: &foundSchema{body: body, attributes: make(map[string]*Attribute, min(len(body), usuallyRead))}}
 	raw := sdkdata.RawOf(d)
 	_, planning := d.(sdkdata.Planner)
 	suppressing := sdkdata.IsSuppressing(d)
 	trusted := isFromSDKServer(d, raw, planning || suppressing)
 
-	r.Config.value = sdkdata.Cty.View(raw.Config)
+	r.Config.set(sdkdata.Cty.View(raw.Config))
 	if trusted {
-		r.Plan.value = sdkdata.Cty.View(raw.Plan)
+		r.Plan.set(sdkdata.Cty.View(raw.Plan))
 	}
 	switch {
 	case !raw.State.IsNull():
-		r.State.value = sdkdata.Cty.View(raw.State)
+		r.State.set(sdkdata.Cty.View(raw.State))
 	case trusted:
-		r.State.value = sdkdata.Cty.View(sdkcty.NullVal(raw.Plan.Type()))
+		r.State.set(sdkdata.Cty.View(sdkcty.NullVal(raw.Plan.Type())))
 	case sdkdata.IsNew(d) || planning && d.Id() == "" && !raw.Config.IsNull():
-		r.State.value = tree.NullOf(r.Shape(d))
+		r.State.set(tree.NullOf(r.Shape(d)))
 	}
 
 	switch {

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
+	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/internal/wire"
 )
@@ -19,6 +20,7 @@ type Snapshot struct {
 
 	decode sync.Once
 	value  tree.Value
+	isNull bool // asking a view of cty each time would take a tenth of a first read
 
 	scan    sync.Mutex
 	offsets []int // where the first attributes start in the wire, as far as it has been scanned
@@ -30,15 +32,17 @@ func (s *Snapshot) Wire() *tfprotov5.DynamicValue { return s.wire }
 // Value returns the whole value. It is unavailable if the request has none.
 func (s *Snapshot) Value() tree.Value {
 	if s.wire != nil {
-		s.decode.Do(func() { s.value = s.resource.Decode(s.wire) })
+		s.decode.Do(func() { s.set(s.resource.Decode(s.wire)) })
 	}
 	return s.value
 }
 
+func (s *Snapshot) set(v tree.Value) { s.value, s.isNull = v, v.State() == tree.Null }
+
 // Known is Value, but unavailable for a null. Terraform sends a null configuration and
 // plan with a delete, and no attribute of those was left out by the user.
 func (s *Snapshot) Known() tree.Value {
-	if v := s.Value(); v.State() != tree.Null {
+	if v := s.Value(); !s.isNull {
 		return v
 	}
 	return tree.Value{}
@@ -50,10 +54,14 @@ func (s *Snapshot) Attr(name string) tree.Value {
 	if v.Err() != nil {
 		return v
 	}
-	if v = v.Attr(name); !v.IsFlat() && v.Kind().IsPrimitive() {
-		return v.Flat() // a view of cty would be asked again for each thing about it
+	// A view of a primitive would take an allocation, and ask cty again for each thing about it.
+	if !v.IsFlat() {
+		scalar, err := v.Scalar(paths.Format(paths.Attr(name)))
+		if err == nil && scalar.Kind.IsPrimitive() {
+			return tree.FromScalar(scalar)
+		}
 	}
-	return v
+	return v.Attr(name)
 }
 
 // IsLike reports whether an attribute has the same bytes in two snapshots, which is much

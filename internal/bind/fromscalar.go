@@ -24,8 +24,8 @@ func (p *plan) loneScalar(src reflect.Value) (tree.Value, paths.Errors) {
 			return tree.UnknownOf(p.shape), nil
 		}
 	}
-	s, err := p.scalar(src)
-	if err != nil {
+	var s tree.Scalar
+	if err := p.readScalar(src, &s); err != nil {
 		return tree.Value{}, paths.Fail(err)
 	}
 	var v tree.Value
@@ -44,7 +44,8 @@ func (p *plan) loneScalar(src reflect.Value) (tree.Value, paths.Errors) {
 }
 
 func (w *writer) storeScalar(slot int, p *plan, src reflect.Value) error {
-	s, err := p.scalar(src)
+	var s tree.Scalar
+	err := p.readScalar(src, &s)
 	switch {
 	case err != nil:
 		return err
@@ -65,10 +66,18 @@ func (w *writer) storeText(slot int, text string) {
 	}
 }
 
-func (p *plan) scalar(src reflect.Value) (tree.Scalar, error) {
+// readScalar fills the zero Scalar s.
+func (p *plan) readScalar(src reflect.Value, s *tree.Scalar) (err error) {
+	if p.op == opScalar {
+		return s.Load(src)
+	}
+	*s, err = p.convertToScalar(src)
+	return err
+}
+
+// convertToScalar takes the Go types that stand for a string or a number, and are not one.
+func (p *plan) convertToScalar(src reflect.Value) (tree.Scalar, error) {
 	switch {
-	case p.op == opScalar:
-		return tree.ScalarOf(src)
 	case p.op == opJSONNumber && src.Len() == 0: // the response did not have it
 		return tree.Scalar{State: tree.Null}, nil
 	case p.op == opJSONNumber:

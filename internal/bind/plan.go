@@ -97,15 +97,13 @@ var numberOps = map[reflect.Type]op{
 // A lister is the SDK's *schema.Set, which this package must not import.
 type lister interface{ List() []any }
 
-// recentPlans has plans for primitives, by the address of their Go type. Each element of
-// a []any needs a plan of its own, and finding one in a map costs more than running it.
+// recentPlans has plans by the addresses of their two types. Each element of a []any needs
+// a plan of its own, and finding that of a primitive in a map costs more than running it.
 var recentPlans [251]atomic.Pointer[plan]
 
 func (m mode) planFor(t reflect.Type, s *shape.Shape) *plan {
-	if !s.Kind.IsPrimitive() {
-		return m.plan(t, s, 0)
-	}
-	slot := &recentPlans[(reflect.ValueOf(t).Pointer()+uintptr(m.direction))%uintptr(len(recentPlans))]
+	hash := reflect.ValueOf(t).Pointer() + reflect.ValueOf(s).Pointer() + uintptr(m.direction)
+	slot := &recentPlans[hash%uintptr(len(recentPlans))]
 	p := slot.Load()
 	if p == nil || p.goType != t || p.shape != s || p.mode != m {
 		p = m.plan(t, s, 0)

@@ -60,22 +60,27 @@ var bitSizes = [...]uint8{
 	reflect.Uintptr: strconv.IntSize, reflect.Float32: 32, reflect.Float64: 64,
 }
 
-// ScalarOf reads a Go bool, string or number.
-func ScalarOf(src reflect.Value) (Scalar, error) {
+// Load fills the zero Scalar s from src, a Go bool, string or number. Returning a Scalar
+// would take longer than reading it.
+func (s *Scalar) Load(src reflect.Value) (err error) {
 	kind := src.Kind()
+	s.Kind, s.State = KindFor(kind), Known
 	switch {
 	case kind == reflect.String:
-		return StringScalar(src.String()), nil
+		s.Text = src.String()
 	case kind == reflect.Bool:
-		return BoolScalar(src.Bool()), nil
+		if src.Bool() {
+			s.Bits = 1
+		}
 	case kind <= reflect.Int64:
-		return NumberScalar(number.FromInt(src.Int())), nil
+		s.Bits = uint64(src.Int())
 	case kind <= reflect.Uintptr:
-		return NumberScalar(number.FromUint(src.Uint())), nil
+		s.Number = number.FromUint(src.Uint())
+	default:
+		s.Number, err = number.FromFloat(src.Float())
+		if kind == reflect.Float32 && err == nil { // 0.1 must not come back as 0.10000000149
+			s.Number, err = number.Parse(strconv.FormatFloat(src.Float(), 'f', -1, 32))
+		}
 	}
-	n, err := number.FromFloat(src.Float())
-	if kind == reflect.Float32 && err == nil { // 0.1 must not come back as 0.10000000149
-		n, err = number.Parse(strconv.FormatFloat(src.Float(), 'f', -1, 32))
-	}
-	return NumberScalar(n), err
+	return err
 }

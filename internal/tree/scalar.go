@@ -43,6 +43,8 @@ func FromScalar(s Scalar) Value {
 		return FromVerbatim(Normalize(s.Text))
 	case s.Form == number.Int && s.Bits < uint64(len(smallNodes)):
 		return flatValue(nil, leaf, &smallNodes[s.Bits])
+	case s.Form == number.Int:
+		return flatValue(nil, leaf, &node{tag: bitsTag, x: s.Bits})
 	}
 	n, err := s.Canonical()
 	switch {

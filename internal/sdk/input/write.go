@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"reflect"
+	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -144,6 +145,8 @@ func isReadyForSDK(f *sdkdata.Field, x any) bool {
 		return f.Shape.Kind == shape.Bool
 	case int, *int, int32, *int32:
 		return f.Is(sdkdata.Integer)
+	case int64, *int64:
+		return f.Is(sdkdata.Integer) && strconv.IntSize == 64
 	}
 	return false
 }
@@ -154,14 +157,15 @@ func prepare(a *request.Attribute, given tree.Value, expected func(name string) 
 		w.value, errs = a.Native.Storable(given, expected(a.Name))
 		return w, errs
 	}
-	if a.Field.Holds(sdkdata.Nullable) {
+	// Only a plain blank is read in the light of what is expected, and finding that takes time.
+	if a.Field.Holds(sdkdata.Nullable) && (given.IsPlain() || given.Len() > 0) {
 		w.value = nullable.ResolveWrite(a.Field, given, expected(a.Name))
 	}
 	w.forSDK, errs = sdkdata.ToGo(a.Field, w.value)
 	return w, errs
 }
 
-func (w pendingWrite) commit(set func(name string, x any) error) paths.Errors {
+func (w *pendingWrite) commit(set func(name string, x any) error) paths.Errors {
 	if w.attribute.Native == nil {
 		if err := callSDK(set, w.attribute.Name, w.forSDK); err != nil {
 			return paths.Fail(err)

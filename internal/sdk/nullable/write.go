@@ -15,8 +15,6 @@ func ResolveWrite(f *sdkdata.Field, v, expected tree.Value) tree.Value {
 		return v
 	case f.Is(sdkdata.Nullable) && v.IsPlain():
 		return resolvePlain(v, expected)
-	case f.Shape.Kind.IsPrimitive():
-		return v
 	}
 	return sdkdata.Zip(f, v, expected, sdkdata.Alike, ResolveWrite)
 }

@@ -136,6 +136,9 @@ func ToGo(f *Field, v tree.Value) (any, paths.Errors) {
 	case kind == shape.Bool:
 		return v.Bool(), nil
 	}
+	if i, ok := v.Int64(); ok && f.Is(Integer) && i == int64(int(i)) {
+		return int(i), nil // most numbers are, and a Number is slow to copy
+	}
 	n, err := numberToGo(f, v.Number())
 	if err != nil {
 		return nil, paths.Fail(err)

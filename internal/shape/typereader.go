@@ -105,14 +105,15 @@ func (r *TypeReader[T]) object(attrs map[string]T) *Shape {
 	for name, ty := range attrs {
 		fields[name] = r.Shape(ty)
 	}
-	s := r.objectOf(fields)
+	s := r.ObjectOf(fields)
 	r.remember(attrs, s)
 	return s
 }
 
 var seed = maphash.MakeSeed()
 
-func (r *TypeReader[T]) objectOf(fields map[string]*Shape) *Shape {
+// ObjectOf returns the shape that r gives an object type with these attributes.
+func (r *TypeReader[T]) ObjectOf(fields map[string]*Shape) *Shape {
 	if !r.Shares {
 		return ObjectOf(fields)
 	}

@@ -44,23 +44,43 @@ var kinds = map[schema.ValueType]shape.Kind{
 }
 
 func shapeOfAttribute(declared *schema.Schema) (*shape.Shape, error) {
-	// Most reads are of primitives and collections of them, and asking the SDK costs more
-	// than the read.
-	kind := kinds[declared.Type]
-	if kind.IsPrimitive() {
-		return shape.Leaf(kind), nil
-	}
-	if elem, ok := declared.Elem.(*schema.Schema); ok && elem != nil && kind.IsContainer() && kinds[elem.Type].IsPrimitive() {
-		return shape.Collection(kind, shape.Leaf(kinds[elem.Type])), nil
-	}
-	if declared.Elem == nil && kind == shape.Map {
-		return shape.Collection(kind, shape.Leaf(shape.String)), nil
+	if s := usualShape(declared); s != nil {
+		return s, nil
 	}
 	s, err := ShapeOf(&schema.Resource{Schema: map[string]*schema.Schema{"a": declared}})
 	if err != nil {
 		return nil, err
 	}
 	return s.Fields[0], nil // it sorts before the id
+}
+
+// usualShape knows primitives, collections of them, and blocks of all those. For anything
+// else it is nil. Asking the SDK costs more than most reads.
+func usualShape(declared *schema.Schema) *shape.Shape {
+	if declared == nil {
+		return nil
+	}
+	kind := kinds[declared.Type]
+	elem, _ := declared.Elem.(*schema.Schema)
+	switch {
+	case kind.IsPrimitive():
+		return shape.Leaf(kind)
+	case kind.IsContainer() && elem != nil && kinds[elem.Type].IsPrimitive():
+		return shape.Collection(kind, shape.Leaf(kinds[elem.Type]))
+	case kind == shape.Map && declared.Elem == nil:
+		return shape.Collection(kind, shape.Leaf(shape.String))
+	case !holdsBlocks(declared):
+		return nil
+	}
+	body := BodyOf(declared)
+	fields := make(map[string]*shape.Shape, len(body))
+	for name, attr := range body {
+		fields[name] = usualShape(attr)
+		if fields[name] == nil {
+			return nil
+		}
+	}
+	return shape.Collection(kind, Cty.Types.ObjectOf(fields))
 }
 
 // HasUpdate reports whether r can be changed in place.

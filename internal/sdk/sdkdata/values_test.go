@@ -206,10 +206,17 @@ func TestFieldsWithNoSchema(t *testing.T) {
 
 func TestOddElementsHaveTheSDKsType(t *testing.T) {
 	blocks := &schema.Resource{Schema: map[string]*schema.Schema{"a": {Type: schema.TypeInt, Optional: true}}}
+	holding := func(s *schema.Schema) *schema.Resource {
+		return &schema.Resource{Schema: map[string]*schema.Schema{"a": s}}
+	}
 	for _, kind := range []schema.ValueType{schema.TypeList, schema.TypeSet, schema.TypeMap} {
 		for name, elem := range map[string]any{
 			"none": nil, "a ValueType": schema.TypeBool, "ints": &schema.Schema{Type: schema.TypeInt}, "blocks": blocks,
-			"lists of blocks": &schema.Schema{Type: schema.TypeList, Elem: blocks},
+			"lists of blocks": &schema.Schema{Type: schema.TypeList, Elem: blocks}, "empty blocks": new(schema.Resource),
+			"blocks of blocks":        holding(&schema.Schema{Type: schema.TypeSet, Computed: true, Elem: blocks}),
+			"blocks of an odd map":    holding(&schema.Schema{Type: schema.TypeMap, Optional: true, Elem: blocks}),
+			"blocks of a plain map":   holding(&schema.Schema{Type: schema.TypeMap, Optional: true}),
+			"blocks of an odd scalar": holding(&schema.Schema{Type: schema.TypeList, Optional: true, Elem: schema.TypeBool}),
 		} {
 			declared := &schema.Schema{Type: kind, Optional: true, Elem: elem}
 			r := &schema.Resource{Schema: map[string]*schema.Schema{"a": declared}}
@@ -227,6 +234,10 @@ func TestOddElementsHaveTheSDKsType(t *testing.T) {
 func TestSchemasThatTheSDKRejects(t *testing.T) {
 	if _, err := NewAttribute("a", &schema.Schema{Optional: true}); err == nil {
 		t.Error("an attribute with no type was taken")
+	}
+	broken := &schema.Resource{Schema: map[string]*schema.Schema{"a": nil}}
+	if _, err := NewAttribute("a", &schema.Schema{Type: schema.TypeList, Optional: true, Elem: broken}); err == nil {
+		t.Error("a block with a nil attribute was taken")
 	}
 	if _, err := Declare(nil); err == nil {
 		t.Error("a nil resource was taken")

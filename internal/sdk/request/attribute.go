@@ -47,7 +47,7 @@ type Attribute struct {
 // several goroutines, so the first to finish keeps its result and the others drop theirs.
 type Memo[T any] struct {
 	state    atomic.Uint32
-	revision int
+	revision int32 // beside the state it takes no room
 	result   T
 }
 
@@ -59,7 +59,7 @@ const (
 
 // Get returns the result for a revision, if it has one.
 func (m *Memo[T]) Get(revision int) (result T, ok bool) {
-	if m.state.Load() == memoFull && m.revision == revision {
+	if m.state.Load() == memoFull && m.revision == int32(revision) {
 		return m.result, true
 	}
 	return result, false
@@ -68,9 +68,9 @@ func (m *Memo[T]) Get(revision int) (result T, ok bool) {
 // Put keeps a result. A revision changes only in callbacks whose d is not safe for
 // concurrent use, so no reader sees an old result being replaced.
 func (m *Memo[T]) Put(revision int, result T) {
-	isStale := m.state.Load() == memoFull && m.revision != revision
+	isStale := m.state.Load() == memoFull && m.revision != int32(revision)
 	if isStale || m.state.CompareAndSwap(memoEmpty, memoFilling) {
-		m.revision, m.result = revision, result
+		m.revision, m.result = int32(revision), result
 		m.state.Store(memoFull)
 	}
 }
@@ -96,7 +96,8 @@ func (r *Request) Attribute(d sdkdata.Data, name string) (*Attribute, error) {
 // cost more than decoding it, and making each alone an allocation for each first read.
 type page [pageSize]Attribute
 
-const pageSize = 8
+// A page of more than 512 bytes takes the allocator much longer.
+const pageSize = 4
 
 func (r *Request) makePages() {
 	r.pages = make([]atomic.Pointer[page], (len(r.Resource.declarations)+pageSize-1)/pageSize)

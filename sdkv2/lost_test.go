@@ -32,7 +32,11 @@ func TestAnEmptyBlockWithAComputedFieldReachesTheAPI(t *testing.T) {
 
 // The plain SDK drops such a block from its plan, and panics if it is given one to apply.
 func TestAnEmptyBlockOfComputedMapsReachesTheAPI(t *testing.T) {
-	for count, blocks := range map[int]string{1: `{ a = null, b = null }`, 2: `{ a = null, b = {} }, { a = { k = "v" }, b = null }`} {
+	for blocks, count := range map[string]int{
+		`{ a = null, b = null }`:                                       1,
+		`{ a = { k = "" }, b = null }`:                                 1,
+		`{ a = { "%" = "x" }, b = {} }, { a = { k = "v" }, b = null }`: 2,
+	} {
 		rules := optional(schema.TypeSet, asAttr, blocksOf(fields{"a": stringMap(computed), "b": stringMap()}))
 		thing := newThing(fields{"group": optional(schema.TypeList, blocksOf(fields{"rules": rules}))}, nullable("group.rules"))
 		r, config := thing.resource(), "group { rules = ["+blocks+"] }\n"
@@ -42,6 +46,15 @@ func TestAnEmptyBlockOfComputedMapsReachesTheAPI(t *testing.T) {
 			must(t, r.Plan(body).Check(sdktest.None, nil))
 		}
 	}
+}
+
+func TestAStoredBlockOfEmptyMapsOutlastsAnUpdate(t *testing.T) {
+	status := optional(schema.TypeSet, computed, blocksOf(fields{"labels": stringMap(computed)}))
+	group := optional(schema.TypeList, blocksOf(fields{"flag": optional(schema.TypeBool), "status": status}))
+	r := newThing(fields{"group": group}, nullable("group.flag")).readsWith(func(d *schema.ResourceData) error {
+		return sdkv2.Set(d, "group", []object{{"flag": true, "status": []object{{"labels": object{}}, {"labels": object{"k": "v"}}}}})
+	}).applyAll(t, ourServer, `group { flag = true }`)
+	must(t, r.Apply("group { flag = true }\nother = \"edited\"").Check(sdktest.Update, sdktest.Want{"group.0.status.#": 2}))
 }
 
 func TestAnEmptyBlockInAComputedSetReachesTheAPI(t *testing.T) {

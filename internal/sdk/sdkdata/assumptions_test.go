@@ -186,7 +186,7 @@ func TestInternalMapMakesAResourceData(t *testing.T) {
 	r := thing()
 	named := func(name string) sdkcty.Value { return object(r, attrs{"name": sdkcty.StringVal(name)}) }
 	raw := Raw{Config: named("new"), Plan: named("new"), State: named("old")}
-	d := SuppressorData(t.Context(), r, raw)
+	d := NewData(t.Context(), r, raw)
 	if before, after := d.GetChange("name"); before != "old" || after != "new" || d.Id() != "1" {
 		t.Errorf("the name of %q goes from %q to %q", d.Id(), before, after)
 	}

@@ -152,8 +152,8 @@ func CatchPanic(err *error) {
 	}
 }
 
-// SuppressorData returns a d for a DiffSuppressFunc that we call ourselves.
-func SuppressorData(ctx context.Context, r *schema.Resource, raw Raw) *schema.ResourceData {
+// NewData returns a d with the diff from the state to the plan, as the SDK makes for an apply.
+func NewData(ctx context.Context, r *schema.Resource, raw Raw) *schema.ResourceData {
 	state, err := r.ShimInstanceStateFromValue(raw.State)
 	if err != nil {
 		state = new(terraform.InstanceState)

@@ -4,7 +4,6 @@ package sdkdata
 // set has its length under #, and a map under %.
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -58,29 +57,6 @@ func WithoutFrail(v tree.Value) (_ tree.Value, dropped int) {
 
 func isEmptyText(v tree.Value) bool {
 	return v.State() == tree.Null || v.Kind() == shape.String && IsBlank(v)
-}
-
-// WithoutUnreadable returns a plan without the set blocks on which the SDK would panic in an
-// apply: those that have only maps, with no entries, of which one is yet to be computed.
-func WithoutUnreadable(f *Field, v tree.Value) tree.Value {
-	if !f.Holds(Set) || !f.Holds(Map) || !f.Holds(Computed) {
-		return v
-	}
-	v = tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return WithoutUnreadable(f.Child(i), child) })
-	if !f.Is(Set) || !hasOnlyMaps(f.Elem) || !f.Elem.Holds(Computed) {
-		return v
-	}
-	readable := slices.DeleteFunc(v.Children(), func(block tree.Value) bool {
-		return !slices.ContainsFunc(block.Children(), func(entries tree.Value) bool { return entries.Len() > 0 })
-	})
-	if len(readable) == v.Len() {
-		return v
-	}
-	return tree.Compose(f.Shape, nil, readable)
-}
-
-func hasOnlyMaps(block *Field) bool {
-	return block.Shape.Kind == shape.Object && !slices.ContainsFunc(block.Fields, func(attr *Field) bool { return !attr.Is(Map) })
 }
 
 // WithNumbersAsText returns v as it must go on the wire for the SDK to find it exactly equal

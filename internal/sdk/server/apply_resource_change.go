@@ -35,9 +35,12 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	inner := *req
 	var errs [3]error
 	inner.PriorState, errs[0] = stateForSDK(r, nil)
-	inner.PlannedState, errs[1] = planForSDK(r)
+	inner.PlannedState, errs[1] = forSDK(r, &r.Plan, nil)
 	inner.Config, errs[2] = forSDK(r, &r.Config, nil)
 	if err := errors.Join(errs[:]...); err != nil {
+		return unapplied(invalidValue(err)), nil
+	}
+	if inner.PlannedState, err = readablePlan(ctx, r, &inner); err != nil {
 		return unapplied(invalidValue(err)), nil
 	}
 
@@ -61,6 +64,25 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	resp.NewState, err = forTerraform(r.Resource, resp.NewState, answer, stored)
 	resp.Diagnostics = slices.Concat(resp.Diagnostics, a.warnings, invalidValue(err))
 	return resp, nil
+}
+
+// readablePlan returns the plan of inner, less any set blocks that would make the SDK panic.
+// Its own plan may have lost those, and we have put them back. Input still has them.
+func readablePlan(ctx context.Context, r *request.Request, inner *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.DynamicValue, error) {
+	makeData := func() sdkdata.Data {
+		return dataFor(ctx, r.Resource.SDK, inner.Config, inner.PlannedState, inner.PriorState)
+	}
+	readable := make(request.Attributes)
+	for _, f := range r.Resource.Nullables {
+		planned := r.Plan.Attr(f.Name)
+		if v := sdkdata.WithoutBareMapBlocks(f, planned); !tree.Identical(v, planned) && !sdkdata.CanRead(makeData, f.Name) {
+			readable[f.Name] = v
+		}
+	}
+	if len(readable) == 0 {
+		return inner.PlannedState, nil
+	}
+	return forSDK(r, &r.Plan, readable)
 }
 
 // An apply is the work on one apply for a resource with an Extension.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	sdkcty "github.com/hashicorp/go-cty/cty"
-	sdkmsgpack "github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -62,23 +61,11 @@ func diffText(v tree.Value) string {
 	return "0"
 }
 
-// resourceData returns a d that has the prior and the proposed values. If the request is
-// bad it has neither, and the SDK will say why.
+// resourceData returns a d that has the prior and the proposed values.
 func (s *suppressor) resourceData() *schema.ResourceData {
-	if s.data != nil {
-		return s.data
+	if s.data == nil {
+		s.data = dataFor(s.ctx, s.resource, s.request.Config, s.request.ProposedNewState, s.request.PriorState)
 	}
-	ty := s.resource.CoreConfigSchema().ImpliedType()
-	read := func(wire *tfprotov5.DynamicValue) sdkcty.Value {
-		v, err := sdkmsgpack.Unmarshal(wire.MsgPack, ty)
-		if err != nil {
-			return sdkcty.NullVal(ty)
-		}
-		return v
-	}
-	s.data = sdkdata.SuppressorData(s.ctx, s.resource, sdkdata.Raw{
-		Config: read(s.request.Config), Plan: read(s.request.ProposedNewState), State: read(s.request.PriorState),
-	})
 	return s.data
 }
 

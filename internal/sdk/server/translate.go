@@ -3,9 +3,13 @@ package server
 // These move values between Terraform's side of the server and the SDK's.
 
 import (
+	"context"
 	"maps"
 
+	sdkcty "github.com/hashicorp/go-cty/cty"
+	sdkmsgpack "github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/sdk/input"
 	"github.com/tfvalue/tfvalue/internal/sdk/native"
@@ -40,16 +44,18 @@ func stateForSDK(r *request.Request, with request.Attributes) (*tfprotov5.Dynami
 	return forSDK(r, &r.State, zeroed)
 }
 
-// planForSDK is forSDK for the plan in an apply, which may have blocks that the SDK had lost.
-func planForSDK(r *request.Request) (*tfprotov5.DynamicValue, error) {
-	readable := make(request.Attributes)
-	for _, f := range r.Resource.Nullables {
-		planned := r.Plan.Attr(f.Name)
-		if v := sdkdata.WithoutUnreadable(f, planned); !tree.Identical(v, planned) {
-			readable[f.Name] = v
+// dataFor returns a d that the SDK makes of a request, as it has been translated for it. If
+// the request is bad it has no values, and the SDK will say why.
+func dataFor(ctx context.Context, r *schema.Resource, config, plan, state *tfprotov5.DynamicValue) *schema.ResourceData {
+	ty := r.CoreConfigSchema().ImpliedType()
+	read := func(wire *tfprotov5.DynamicValue) sdkcty.Value {
+		v, err := sdkmsgpack.Unmarshal(wire.MsgPack, ty)
+		if err != nil {
+			return sdkcty.NullVal(ty)
 		}
+		return v
 	}
-	return forSDK(r, &r.Plan, readable)
+	return sdkdata.NewData(ctx, r, sdkdata.Raw{Config: read(config), Plan: read(plan), State: read(state)})
 }
 
 // forTerraform returns the SDK's answer with the attributes that we have mended or added.

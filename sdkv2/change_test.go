@@ -131,3 +131,36 @@ func TestAReadAfterClearHasThePriorValue(t *testing.T) {
 		})
 	}
 }
+
+func TestASetThatTheSDKMisreadsHasChangedOnlyIfItSaysSo(t *testing.T) {
+	plain, both := []serverFunc{(*testThing).plainServer}, []serverFunc{(*testThing).plainServer, ourServer}
+	suppressed := optional(schema.TypeSet, of(schema.TypeString), ignoresCase)
+	for name, c := range map[string]struct {
+		set           *schema.Schema
+		before, after string
+		servers       []serverFunc
+	}{
+		"one checksum":       {optional(schema.TypeSet, of(schema.TypeString)), `["plumless", "buckeroo"]`, `["plumless", "buckeroo"]`, plain},
+		"a suppressed blank": {suppressed, `null`, `[""]`, both},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, serve := range c.servers {
+				thing := newThing(fields{"x": c.set}, sdkv2.Extension{})
+				thing.inLastUpdate(t, serve, "x = "+c.before, "other = \"edited\"\nx = "+c.after, func(d *schema.ResourceData) error {
+					return changeIs(d, d.HasChange("x"), "x")
+				})
+			}
+		})
+	}
+}
+
+func TestNoPartOfWhatWasClearedHasChanged(t *testing.T) {
+	for _, serve := range []serverFunc{(*testThing).plainServer, ourServer} {
+		thing := newThing(fields{"list": optional(schema.TypeList, of(schema.TypeString), computed), "map": stringMap(computed)}, sdkv2.Extension{})
+		const before, after = "list = [\"a\"]\nmap = { a = 1 }", "list = [\"b\", \"c\"]\nmap = { \"b.c\" = 1, d = 2 }"
+		thing.inLastPlan(t, serve, before, after, func(d *schema.ResourceDiff) error {
+			paths := []string{"list.#", "map.%", `map["b.c"]`}
+			return errors.Join(changeIs(d, true, paths...), d.Clear("list"), d.Clear("map"), changeIs(d, false, paths...))
+		})
+	}
+}

@@ -66,12 +66,20 @@ func (c *change) isChanged() (bool, error) {
 }
 
 // canCompare reports whether Terraform's values settle it, and are quicker to compare than
-// d's. Without NewServer they are not for a set of blocks, which cty sorts by their hashes
-// before it gives out any.
+// d's. cty sorts a set before it gives out any element, so without NewServer they are not
+// quicker where blocks and sets meet.
 func (c *change) canCompare() bool {
 	f, r := c.attribute.Field, c.Request
 	isSlow := r.Resource == nil && f.Holds(sdkdata.Set) && !f.Shape.Elem.Kind.IsPrimitive()
 	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc|sdkdata.Undeclared) && !isSlow
+}
+
+// needsSecondOpinion reports whether d may see no change in a set that differs. It loses a
+// "" that a DiffSuppressFunc is asked about, and one of two strings with the same checksum.
+// Under NewServer the second is left as a change, since asking d about every set is slow.
+func (c *change) needsSecondOpinion() bool {
+	f := c.attribute.Field
+	return f.Holds(sdkdata.Set) && (c.Request.Resource == nil || f.Holds(sdkdata.Suppressed))
 }
 
 func (c *change) looksChanged() (bool, error) {
@@ -82,31 +90,43 @@ func (c *change) looksChanged() (bool, error) {
 	case a.Native != nil:
 		return c.nativeDiffers()
 	case c.canCompare():
-		return c.differs()
+		differs, err := c.differs()
+		if !differs || !c.needsSecondOpinion() {
+			return differs, err
+		}
 	}
 	key, addressable := c.sdkKey()
 	if c.IsCleared(a, key) {
 		return false, nil
 	}
 	isExact := c.field.Holds(sdkdata.Nullable) || c.field == nil && a.Field.Holds(sdkdata.Nullable) || nullable.IsEntry(c.field)
-	if !addressable || isExact && r.Phase != request.Untrusted {
-		if differs, err := c.differsExactly(); differs || err != nil || !addressable {
+	if isExact && r.Phase != request.Untrusted {
+		if differs, err := c.differsExactly(); differs || err != nil {
 			return differs, err
 		}
 	}
-	changed, err := c.sdkHasChange(key)
 	switch {
-	case !changed || err != nil:
-		return false, err
-	case r.Phase == request.Planning && !c.IsWritten(a) && !c.hasDiff(a, key) && c.field != nil:
+	case r.Phase == request.Planning && !c.IsWritten(a) && !c.hasDiff(a, c.withoutCount(key)):
 		// d.HasChange compares the configuration with the state, and so also reports
 		// what is suppressed or cleared, and what a StateFunc will undo.
 		return false, nil
-	case r.Phase == request.Planning:
+	case !addressable:
+		return c.differsExactly()
+	}
+	changed, err := c.sdkHasChange(key)
+	if changed && r.Phase == request.Planning {
 		// It also takes a list that holds a set or a write-only value for changed.
 		return c.differs()
 	}
-	return true, nil
+	return changed, err
+}
+
+// withoutCount returns the key of the collection, if key is that of its length.
+func (c *change) withoutCount(key string) string {
+	if c.field != nil {
+		return key
+	}
+	return strings.TrimSuffix(key, ".#")
 }
 
 func (c *change) sdkHasChange(key string) (changed bool, err error) {
@@ -114,7 +134,8 @@ func (c *change) sdkHasChange(key string) (changed bool, err error) {
 	return c.Data.HasChange(key), nil
 }
 
-// sdkKey returns the path as d takes it. d cannot address every key of a map.
+// sdkKey returns the path as d takes it. d cannot address every key of a map, and for one of
+// those it returns the key of the map.
 func (c *change) sdkKey() (key string, addressable bool) {
 	if !strings.ContainsAny(c.path, "[%") {
 		return c.path, true
@@ -123,7 +144,7 @@ func (c *change) sdkKey() (key string, addressable bool) {
 	parts := make([]string, len(segments))
 	for i, seg := range segments {
 		if strings.Contains(seg.Text, ".") || seg.Text == "%" || seg.Text == "" || seg.Quoted && seg.Text == "#" {
-			return "", false
+			return strings.Join(parts[:i], "."), false
 		}
 		parts[i] = seg.Text
 	}

@@ -244,6 +244,8 @@ func TestAPrimitiveIsTheSameAloneAndInAList(t *testing.T) {
 				list, errsInList := bind.From([]any{x}, shape.Of(cty.List(ty)), options)
 				if (errs == nil) != (errsInList == nil) {
 					t.Errorf("%T as %#v: alone %v, and in a list %v", x, ty, errs.Err(), errsInList.Err())
+				} else if errs != nil && !tree.Identical(alone, tree.Value{}) {
+					t.Errorf("%T as %#v: there is a value beside the error", x, ty)
 				} else if errs == nil && (!tree.Equal(alone, list.Child(0)) || alone.IsPlain() != list.Child(0).IsPlain()) {
 					t.Errorf("%T as %#v with %+v: it differs in a list", x, ty, options)
 				}

@@ -37,10 +37,13 @@ func (p *plan) loneScalar(src reflect.Value) (tree.Value, paths.Errors) {
 	default:
 		v = tree.FromScalar(s)
 	}
+	if err := v.Err(); err != nil {
+		return tree.Value{}, paths.Fail(err)
+	}
 	if isPlain {
 		v = v.AsPlain()
 	}
-	return v, failIf(v.Err())
+	return v, nil
 }
 
 func (w *writer) storeScalar(slot int, p *plan, src reflect.Value) error {

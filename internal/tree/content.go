@@ -158,7 +158,7 @@ func (v Value) Text() string {
 }
 
 // Int64 returns v if it is a known number that an int64 holds. A Number is too large for
-// registers, and copying one takes a quarter of the time of a read.
+// registers, and so is slower to return than to read.
 func (v Value) Int64() (_ int64, ok bool) {
 	if v.Kind() != shape.Number {
 		return 0, false

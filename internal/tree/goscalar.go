@@ -73,7 +73,7 @@ func (s *Scalar) Load(src reflect.Value) (err error) {
 			s.Bits = 1
 		}
 	case kind <= reflect.Int64:
-		s.Bits = uint64(src.Int())
+		s.Form, s.Bits = number.Int, uint64(src.Int())
 	case kind <= reflect.Uintptr:
 		s.Number = number.FromUint(src.Uint())
 	default:

@@ -158,7 +158,8 @@ func prepare(a *request.Attribute, given tree.Value, expected func(name string) 
 		return w, errs
 	}
 	// Only a plain blank is read in the light of what is expected, and finding that takes time.
-	if a.Field.Holds(sdkdata.Nullable) && (given.IsPlain() || given.Len() > 0) {
+	mayHoldPlainBlank := given.IsPlain() || given.Len() > 0
+	if a.Field.Holds(sdkdata.Nullable) && mayHoldPlainBlank {
 		w.value = nullable.ResolveWrite(a.Field, given, expected(a.Name))
 	}
 	w.forSDK, errs = sdkdata.ToGo(a.Field, w.value)

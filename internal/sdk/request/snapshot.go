@@ -20,7 +20,7 @@ type Snapshot struct {
 
 	decode sync.Once
 	value  tree.Value
-	isNull bool // asking a view of cty each time would take a tenth of a first read
+	isNull bool // kept, since a view of cty is slow to say
 
 	scan    sync.Mutex
 	offsets []int // where the first attributes start in the wire, as far as it has been scanned

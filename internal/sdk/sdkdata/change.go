@@ -9,7 +9,7 @@ import (
 )
 
 // SeesChange is d.HasChange for the top-level attribute f, and says yes where that panics.
-// The SDK reads both sides whole to answer, which takes a tenth of the time of an apply.
+// The SDK reads both sides whole to answer, so it is asked as little as will do.
 func SeesChange(d Data, f *Field, after, before tree.Value) (changed bool) {
 	if !f.Holds(Set|Map|Rewritten) && Weight(after)+Weight(before) > 0 && !LooselyEqual(after, before) {
 		return true // the SDK loses nothing of such values

@@ -32,7 +32,8 @@ func Same(f *Field, a, b tree.Value) bool {
 	if tree.Identical(a, b) || tree.Equal(a, b) {
 		return true
 	}
-	if isExact(a) && isExact(b) && a.Kind() == b.Kind() && !f.Is(WriteOnly) {
+	// Most of the rest are primitives that plainly differ. Write-only values never do.
+	if hasKeyOfItsOwn(a) && hasKeyOfItsOwn(b) && a.Kind() == b.Kind() && !f.Is(WriteOnly) {
 		return false
 	}
 	buffer := keyBuffers.Get().(*[]byte)
@@ -43,9 +44,9 @@ func Same(f *Field, a, b tree.Value) bool {
 	return bytes.Equal((*buffer)[:len(first)], (*buffer)[len(first):])
 }
 
-// isExact reports whether v is a primitive that the SDK takes for no other of its kind. It
-// rounds any number but an int64.
-func isExact(v tree.Value) bool {
+// hasKeyOfItsOwn reports whether v is a primitive that the SDK takes for no other of its kind.
+// It rounds any number but an int64.
+func hasKeyOfItsOwn(v tree.Value) bool {
 	if kind := v.Kind(); kind == shape.String || kind == shape.Bool {
 		return v.State() == tree.Known
 	}

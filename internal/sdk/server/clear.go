@@ -29,7 +29,7 @@ func watchClears(r *request.Request, d *schema.ResourceDiff) (finish func()) {
 	}
 
 	return func() {
-		defer takeBack()
+		defer takeBack() // only afterwards, or each lent key would look cleared
 		view := input.View{Data: d, Request: r}
 		r.Callback.Uncleared = make(request.Attributes)
 		for _, f := range watched {

@@ -14,7 +14,7 @@ func main() {
 	quick := flag.Bool("quick", false, "short rounds, without the CLI")
 	docs := flag.String("docs", "", "the folder in which to rewrite benchmarks.md and benchmarks.svg")
 	only := flag.String("bench", ".", "a regular expression for the names of the benchmarks to run")
-	rounds := flag.Int("rounds", 6, "the number of rounds")
+	rounds := flag.Int("rounds", 3, "the number of rounds")
 	flag.Parse()
 	log.SetFlags(0)
 

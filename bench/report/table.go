@@ -19,7 +19,7 @@ func (r *results) markdown(rounds int) string {
 	header("work", "input", "tfvalue", "allocs", "fastest peer", "ratio", "target", "others")
 	for _, row := range r.rows {
 		if !row.isGrowth() {
-			line(row.cells(rounds)...)
+			line(row.cells()...)
 		}
 	}
 	fmt.Fprintln(table)
@@ -33,12 +33,12 @@ func (r *results) markdown(rounds int) string {
 	return out.String()
 }
 
-func (r *row) cells(rounds int) []string {
+func (r *row) cells() []string {
 	ours, peer := r.sides[0], r.peer()
 	time, fastest, ratio, target := duration(ours.seconds()), "", "", ""
 	if peer != nil {
 		fastest, ratio = peer.name+" "+duration(peer.seconds()), times(r.ratio())
-		if rounds >= 6 { // fewer may give no 95% interval
+		if len(ours.samples["sec/op"]) >= 6 { // fewer give no 95% interval
 			ratio += " ±" + peer.over(ours).PctRangeString()
 		}
 	}

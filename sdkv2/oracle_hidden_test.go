@@ -6,9 +6,11 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -20,7 +22,7 @@ import (
 func TestOracleHoldsWithoutTheSDKsPrivateFields(t *testing.T) {
 	defer sdkdata.HidePrivateFields()()
 	for name := range hosts {
-		t.Run(name, func(t *testing.T) { checkOracle(t, name, 20) })
+		t.Run(name, func(t *testing.T) { checkOracle(t, name, 20, 24, 49, 92, 258, 312, 616) })
 	}
 }
 
@@ -59,9 +61,21 @@ func TestOracleHoldsWhenAllHashesCollide(t *testing.T) {
 	}
 }
 
-// canTellAWrittenZero is false where only the SDK's private writer could say whether a
-// zero was written or stored: under a host that passes no state.
-func (m moment) canTellAWrittenZero() bool {
-	_, writerFound := sdkdata.WriterOf(m.d)
-	return writerFound || sdkv2.State(m.d).Available() || m.d.Id() == ""
+// hasUntraceableWrite reports a write that only the SDK's private writer could tell of: it
+// leaves d as it was, and the state has that attribute or is not at hand.
+func (m moment) hasUntraceableWrite() bool {
+	if _, writerFound := sdkdata.WriterOf(m.d); writerFound {
+		return false
+	}
+	return slices.ContainsFunc(m.schema, func(f draw.Field) bool {
+		if !m.wrote(f) || f.Has(draw.Native) || m.callback == inCustomizeDiff {
+			return false
+		}
+		_, unwritten := m.d.GetChange(f.Name)
+		changesNothing := show(datumOfGo(f, unwritten)) == show(datumOfGo(f, m.d.Get(f.Name)))
+		stored, err := sdkv2.State(m.d).At(f.Name)
+		mayBeStored := err == nil && !stored.IsNull() || err != nil && m.d.Id() != ""
+		isCrossplanesCreate := m.callback == inCreate && m.plan == cty.NilVal
+		return changesNothing && (mayBeStored || isCrossplanesCreate)
+	})
 }

@@ -56,7 +56,7 @@ func (tr *trial) plainSchema(draw.Step) draw.Schema { return tr.Schema.Plain() }
 
 // judgeAll is the whole oracle.
 func judgeAll(m moment) error {
-	if m.failsWithTheSDK() {
+	if m.failsWithTheSDK() || m.hasUntraceableWrite() {
 		return nil
 	}
 	if err := m.checkInput(readInput); err != nil {

@@ -438,7 +438,7 @@ func (m moment) modelOfBlank(p place) datum {
 	case p.field.Kind == draw.Map && hasNullEntry(p.field)(p.config):
 		return open // it is configured, but the SDK takes a null entry for none
 	case m.wrote(p.top):
-		if p.path == p.top.Name && p.field.Kind.IsScalar() && isZero(p.source) && m.canTellAWrittenZero() {
+		if p.path == p.top.Name && p.field.Kind.IsScalar() && isZero(p.source) {
 			return p.source
 		}
 		return open

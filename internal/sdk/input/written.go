@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -35,10 +36,12 @@ func (v View) looksWritten(a *request.Attribute) (written bool) {
 	if a.Shape.Kind.IsSequence() {
 		_, exists = v.Data.GetOkExists(a.CountKey)
 	}
-	// d has a zero for a value that was planned or stored. Any other zero was written.
-	stored := v.Request.State.Attr(a.Name).State()
-	hadNone := stored == tree.Null || stored == tree.Unavailable && v.isCreating()
-	return exists && hadNone && v.Request.Phase != request.Suppressing && v.planned(a).State() == tree.Null
+	// d has a zero for a value that was planned or stored. Any other zero was written, but in
+	// Crossplane's create, whose diff may still remove what a replaced object had.
+	mayBeLeftOver := v.Request.Phase == request.Untrusted && v.Request.Plan.Known().Err() == nil
+	stored := nullable.ForSDK(a.Field, v.Request.State.Attr(a.Name)).State()
+	hadNone := stored == tree.Null || stored == tree.Unavailable && v.isCreating() && !mayBeLeftOver
+	return exists && hadNone && sdkdata.IsBlank(current) && v.Request.Phase != request.Suppressing && v.planned(a).State() == tree.Null
 }
 
 // A write is what the SDK holds at one part of a written attribute, and what it stands for.

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
 // Data is sdkv2.Data: what ResourceData and ResourceDiff have in common.
@@ -62,7 +63,16 @@ func IsSuppressing(d Data) bool {
 		return true // no other ResourceData is handed out before the configuration is known
 	}
 	// It has a plan and no diff, which also holds for an Update with nothing to do.
-	return !data.HasChangesExcept() && !data.GetRawPlan().IsNull() && !data.GetRawState().IsNull()
+	plan, state := data.GetRawPlan(), data.GetRawState()
+	return !data.HasChangesExcept() && !plan.IsNull() && !state.IsNull() && !isOnlyToBeComputed(plan, state)
+}
+
+// isOnlyToBeComputed reports whether a plan has unknowns, and changes nothing else that the
+// SDK can see. In an Update, those must not read as unknown.
+func isOnlyToBeComputed(plan, state sdkcty.Value) bool {
+	after, _ := WithoutFrail(tree.WithoutUnknowns(Cty.View(plan)))
+	before, _ := WithoutFrail(Cty.View(state))
+	return !plan.IsWhollyKnown() && LooselyEqual(after, before)
 }
 
 // DiffKeys returns the keys at or below prefix for which CustomizeDiff has a diff.

@@ -253,3 +253,9 @@ func TestAPrimitiveIsTheSameAloneAndInAList(t *testing.T) {
 		}
 	}
 }
+
+func TestANilSliceThatMarshalsAsTextIsNull(t *testing.T) {
+	if got := fromForSet(t, net.IP(nil), cty.String).State(); got != tree.Null {
+		t.Errorf("the state is %d", got)
+	}
+}

@@ -106,9 +106,10 @@ func (c *change) looksChanged() (bool, error) {
 		}
 	}
 	switch {
-	case r.Phase == request.Planning && !c.IsWritten(a) && !c.hasDiff(a, c.withoutCount(key)):
+	case r.Phase == request.Planning && !c.IsWritten(a) && !c.hasDiff(a, strings.TrimSuffix(key, ".#")):
 		// d.HasChange compares the configuration with the state, and so also reports
-		// what is suppressed or cleared, and what a StateFunc will undo.
+		// what is suppressed or cleared, and what a StateFunc will undo. A length goes
+		// by the diff of its collection.
 		return false, nil
 	case !addressable:
 		return c.differsExactly()
@@ -119,14 +120,6 @@ func (c *change) looksChanged() (bool, error) {
 		return c.differs()
 	}
 	return changed, err
-}
-
-// withoutCount returns the key of the collection, if key is that of its length.
-func (c *change) withoutCount(key string) string {
-	if c.field != nil {
-		return key
-	}
-	return strings.TrimSuffix(key, ".#")
 }
 
 func (c *change) sdkHasChange(key string) (changed bool, err error) {

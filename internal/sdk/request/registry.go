@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -19,9 +20,13 @@ import (
 var registry = struct {
 	sync.RWMutex
 	byAddress map[uintptr]*entry
+	// latest is found without the lock. A callback does most of its reading as soon as it
+	// starts, and then waits for its API.
+	latest atomic.Pointer[entry]
 }{byAddress: make(map[uintptr]*entry)}
 
 type entry struct {
+	address uintptr
 	request *Request
 	// isAlive is nil under NewServer, where an entry lasts as long as the callback.
 	// Otherwise it lasts as long as d, whose address may be reused before the cleanup runs.
@@ -39,9 +44,12 @@ func addressOf(d sdkdata.Data) uintptr {
 
 // Of returns the request that d serves, or nil if d is nil.
 func Of(d sdkdata.Data) *Request {
-	registry.RLock()
-	e := registry.byAddress[addressOf(d)]
-	registry.RUnlock()
+	address, e := addressOf(d), registry.latest.Load()
+	if e == nil || e.address != address {
+		registry.RLock()
+		e = registry.byAddress[address]
+		registry.RUnlock()
+	}
 	if e != nil && (e.isAlive == nil || e.isAlive()) {
 		return e.request
 	}
@@ -60,20 +68,22 @@ func Of(d sdkdata.Data) *Request {
 
 func registerWhileAlive[D any](r *Request, d *D) {
 	owner, address := weak.Make(d), uintptr(reflect.ValueOf(d).UnsafePointer())
-	remove := register(address, &entry{request: r, isAlive: func() bool { return owner.Value() != nil }})
+	remove := register(&entry{address: address, request: r, isAlive: func() bool { return owner.Value() != nil }})
 	runtime.AddCleanup(d, func(remove func()) { remove() }, remove)
 }
 
 // register adds an entry. remove leaves alone one that has since taken its address.
-func register(address uintptr, e *entry) (remove func()) {
+func register(e *entry) (remove func()) {
 	registry.Lock()
 	defer registry.Unlock()
-	registry.byAddress[address] = e
+	registry.byAddress[e.address] = e
+	registry.latest.Store(e)
 	return func() {
 		registry.Lock()
 		defer registry.Unlock()
-		if registry.byAddress[address] == e {
-			delete(registry.byAddress, address)
+		registry.latest.CompareAndSwap(e, nil)
+		if registry.byAddress[e.address] == e {
+			delete(registry.byAddress, e.address)
 		}
 	}
 }
@@ -81,7 +91,7 @@ func register(address uintptr, e *entry) (remove func()) {
 // Bind lets the d of a callback find r, until release is called.
 func (r *Request) Bind(callback Callback) (release func()) {
 	r.Callback = callback
-	return register(addressOf(callback.Data), &entry{request: r})
+	return register(&entry{address: addressOf(callback.Data), request: r})
 }
 
 type contextKey struct{}

@@ -44,6 +44,9 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
+// An Option fits Go types that are not yours to a schema. [Names] is one. A nil Option does nothing.
+type Option interface{ isOption() }
+
 // Names fits a struct that is not yours to a schema. It maps the name of a field, as
 // its tag or Go spells it, to the name of an attribute, or to "" to leave the field out.
 // It applies to structs at any depth, and brings back a field tagged "-".
@@ -51,6 +54,8 @@ import (
 // An entry that matches no field is ignored, so one Names can serve a client's request
 // and response structs. Where several Names have an entry for a name, the last wins.
 type Names map[string]string
+
+func (Names) isOption() {}
 
 // To reads v into a new T. On error it returns the zero T.
 //
@@ -61,9 +66,9 @@ type Names map[string]string
 //
 // An any gets nil, a bool, a string, a []any, a map[string]any, or the first of int,
 // float64 and json.Number that holds the number.
-func To[T any](v value.Value, names ...Names) (T, error) {
+func To[T any](v value.Value, options ...Option) (T, error) {
 	var out T
-	if errs := bind.To(tree.Value(v), reflect.ValueOf(&out).Elem(), bind.NamesOf(names)); errs != nil {
+	if errs := bind.To(tree.Value(v), reflect.ValueOf(&out).Elem(), bind.NamesOf[Names](options)); errs != nil {
 		var zero T
 		return zero, errs.Err()
 	}
@@ -80,7 +85,7 @@ func To[T any](v value.Value, names ...Names) (T, error) {
 // Where ty is dynamic, the type follows x: a struct is an object, and a slice or
 // map is a list or map if its Go type fixes the type of the elements, and
 // otherwise a tuple or object.
-func From(x any, ty cty.Type, names ...Names) (value.Value, error) {
-	v, errs := bind.From(x, shape.Of(ty), bind.Options{Names: bind.NamesOf(names)})
+func From(x any, ty cty.Type, options ...Option) (value.Value, error) {
+	v, errs := bind.From(x, shape.Of(ty), bind.Options{Names: bind.NamesOf[Names](options)})
 	return value.Value(v), errs.Err()
 }

@@ -29,19 +29,19 @@ func backings(v cty.Value) []value.Value {
 }
 
 // wantBothWays checks that x and v convert to each other.
-func wantBothWays[T any](t *testing.T, x T, v cty.Value, names ...convert.Names) {
+func wantBothWays[T any](t *testing.T, x T, v cty.Value, options ...convert.Option) {
 	t.Helper()
 	for _, source := range backings(v) {
-		if got, err := convert.To[T](source, names...); err != nil || !reflect.DeepEqual(got, x) {
+		if got, err := convert.To[T](source, options...); err != nil || !reflect.DeepEqual(got, x) {
 			t.Errorf("To[%T]: got %+v, %v; want %+v", x, got, err, x)
 		}
 	}
-	wantFrom(t, x, v.Type(), v, names...)
+	wantFrom(t, x, v.Type(), v, options...)
 }
 
-func wantFrom(t *testing.T, x any, ty cty.Type, want cty.Value, names ...convert.Names) {
+func wantFrom(t *testing.T, x any, ty cty.Type, want cty.Value, options ...convert.Option) {
 	t.Helper()
-	v, err := convert.From(x, ty, names...)
+	v, err := convert.From(x, ty, options...)
 	if got, _ := v.Cty(); err != nil || !got.RawEquals(want) {
 		t.Errorf("From(%T): got %#v, %v; want %#v", x, got, err, want)
 	}

@@ -21,19 +21,21 @@ import (
 //     whichever of null and zero was planned or stored.
 //
 // Elsewhere it is a typed d.Set.
-func Set(d *schema.ResourceData, name string, x any, names ...convert.Names) error {
-	return input.Set(d, name, x, bind.NamesOf(names))
+func Set(d *schema.ResourceData, name string, x any, options ...convert.Option) error {
+	return input.Set(d, name, x, bind.NamesOf[convert.Names](options))
 }
 
 // SetAll calls [Set] for each field of x, a struct or a pointer to one, under the name
 // that its cty or json tag or names gives it. Other attributes keep their values. A field
 // for the id goes to d.SetId, unless it is empty, and the timeouts are skipped. All
 // fields are checked before any is written.
-func SetAll(d *schema.ResourceData, x any, names ...convert.Names) error {
-	return input.SetAll(d, x, bind.NamesOf(names))
+func SetAll(d *schema.ResourceData, x any, options ...convert.Option) error {
+	return input.SetAll(d, x, bind.NamesOf[convert.Names](options))
 }
 
 // SetNew is d.SetNew with the types of [Set]: it plans x for the Computed top-level
 // attribute name. Under [NewServer] it is exact on Nullable paths, so it can plan null,
 // or a "" that the SDK would take for a value to compute.
-func SetNew(d *schema.ResourceDiff, name string, x any) error { return input.SetNew(d, name, x) }
+func SetNew(d *schema.ResourceDiff, name string, x any, options ...convert.Option) error {
+	return input.SetNew(d, name, x, bind.NamesOf[convert.Names](options))
+}

@@ -201,7 +201,7 @@ func TestAttributes(t *testing.T) {
 		Number int      `json:"number"`
 	}
 	s, pointer := shape.Of(ruleType), reflect.TypeFor[*response]()
-	renamed := bind.Options{Names: bind.NamesOf([]map[string]string{{"number": "port"}})}
+	renamed := bind.Options{Names: bind.NamesOf[map[string]string]([]map[string]string{{"number": "port"}})}
 	got, errs := bind.Attributes(pointer, s, renamed)
 	if errs != nil || !slices.Equal(got, []string{"port", "zones"}) {
 		t.Errorf("got %q, %v", got, errs.Err())

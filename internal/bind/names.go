@@ -21,15 +21,17 @@ var allNames sync.Map // hash to *Names
 
 // NamesOf returns the entries of all the maps, of which it keeps none. Of two
 // entries for one field, the later wins.
-func NamesOf[M ~map[string]string](list []M) *Names {
-	switch len(list) {
+func NamesOf[M ~map[string]string, O any](options []O) *Names {
+	switch len(options) {
 	case 0:
 		return nil
 	case 1:
-		return intern(list[0])
+		m, _ := any(options[0]).(M)
+		return intern(m)
 	}
 	merged := make(map[string]string)
-	for _, m := range list {
+	for _, option := range options {
+		m, _ := any(option).(M)
 		maps.Copy(merged, m)
 	}
 	return intern(merged)

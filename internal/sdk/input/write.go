@@ -40,9 +40,9 @@ func Set(d *schema.ResourceData, name string, x any, names *bind.Names) error {
 }
 
 // SetNew plans x for a Computed top-level attribute.
-func SetNew(d *schema.ResourceDiff, name string, x any) error {
+func SetNew(d *schema.ResourceDiff, name string, x any, names *bind.Names) error {
 	v := Of(d)
-	w, errs := v.prepareNamed(name, x, nil, expectNothing)
+	w, errs := v.prepareNamed(name, x, names, expectNothing)
 	switch {
 	case errs != nil:
 	case !w.attribute.Field.Is(sdkdata.Computed | sdkdata.Undeclared):

@@ -44,9 +44,6 @@ func TestFix(t *testing.T) {
 }
 
 func TestFixUnderGoFix(t *testing.T) {
-	if help, _ := run(t, ".", "go", "help", "fix"); !strings.Contains(help, "-fixtool") {
-		t.Skip("go fix takes a tool since Go 1.26")
-	}
 	dir := scratch(t)
 	mustRun(t, dir, "go", "fix", "-fixtool="+fixCommand, "./rewritten")
 	compareGolden(t, dir, asIs)

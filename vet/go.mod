@@ -1,10 +1,9 @@
 module github.com/tfvalue/tfvalue/vet
 
-go 1.25.8
+go 1.27
 
 require (
 	github.com/agext/levenshtein v1.2.3
-	golang.org/x/tools v0.49.0
+	github.com/aymanbagabas/go-udiff v0.4.2
+	golang.org/x/tools v0.54.0
 )
-
-require github.com/aymanbagabas/go-udiff v0.4.1

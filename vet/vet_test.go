@@ -3,11 +3,9 @@ package vet_test
 import (
 	"encoding/json"
 	"fmt"
-	"go/version"
 	"io/fs"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -192,16 +190,4 @@ func block%[1]d() *schema.Resource {
 	write(t, code.String(), dir, "doubling/doubling.go")
 	out, _ := run(t, dir, vetCommand, "./doubling")
 	wantContains(t, out, `did you mean "left"`)
-}
-
-func TestCodeOfGo126(t *testing.T) {
-	if version.Compare(runtime.Version(), "go1.26") < 0 {
-		t.Skip("new takes an expression since Go 1.26")
-	}
-	dir := scratch(t)
-	mustRun(t, dir, "go", "mod", "edit", "-go=1.26")
-	zeros := filepath.Join(dir, "plain/zeros.go")
-	write(t, strings.ReplaceAll(read(t, zeros), "= pointer(", "= new("), zeros)
-	out, _ := run(t, dir, vetCommand, "./plain")
-	wantContains(t, out, `"weight" = 0 is never sent, though a pointer could say it`)
 }

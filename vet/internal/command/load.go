@@ -45,7 +45,6 @@ func load(patterns []string, tags string) (*program, error) {
 		return nil, listErr
 	}
 
-	// Before Go 1.26, what a tool prints comes out on the standard error.
 	reports, messages, err := readReports(stdout + stderr)
 	if err != nil {
 		return nil, err

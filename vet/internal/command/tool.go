@@ -1,12 +1,9 @@
 package command
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -28,9 +25,6 @@ func isCallFromGo(args []string) bool {
 
 // serveGo analyzes one package for go vet or go fix, and does not return.
 func (c Command) serveGo() {
-	if passOver(os.Args[len(os.Args)-1]) {
-		os.Exit(0)
-	}
 	stats := flag.Bool("stats", false, "print how many uses of each package were checked")
 	surveyor := &analysis.Analyzer{
 		Name:     "survey",
@@ -60,22 +54,4 @@ func (c Command) serveGo() {
 		return nil, writeReport(os.Stdout, &report)
 	}
 	unitchecker.Main(append(c.Analyzers, surveyor)...)
-}
-
-// passOver answers for a dependency that is not traced, and reports whether it
-// did. That saves type-checking some hundreds of packages on the first run.
-func passOver(configFile string) bool {
-	text, err := os.ReadFile(configFile)
-	var config unitchecker.Config
-	if err != nil || json.Unmarshal(text, &config) != nil || !config.VetxOnly {
-		return false
-	}
-	isDependency := config.ModulePath == "" || config.ModuleVersion != ""
-	if config.Module != nil {
-		isDependency = config.Module.Version != ""
-	}
-	if pass.IsTraced(config.ImportPath, isDependency, slices.Collect(maps.Values(config.ImportMap))) {
-		return false
-	}
-	return os.WriteFile(config.VetxOutput, nil, 0o666) == nil
 }

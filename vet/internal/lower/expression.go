@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/source"
@@ -149,7 +150,7 @@ func (l *lowerer) composite(e *ast.CompositeLit) *ir.Node {
 	t := pointee(l.Info.TypeOf(e))
 	switch shape := t.Underlying().(type) {
 	case *types.Struct:
-		return l.structLiteral(e, t, shape)
+		return l.structLiteral(e, t)
 	case *types.Map:
 		n := node(ir.Map)
 		for _, element := range e.Elts {
@@ -180,21 +181,36 @@ func (l *lowerer) composite(e *ast.CompositeLit) *ir.Node {
 	return list
 }
 
-func (l *lowerer) structLiteral(e *ast.CompositeLit, t types.Type, fields *types.Struct) *ir.Node {
+func (l *lowerer) structLiteral(e *ast.CompositeLit, t types.Type) *ir.Node {
 	n := l.emptyStruct(t)
+	l.locateStruct(n, e)
+	for i, element := range e.Elts {
+		path := []int{i}
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			_, path, _ = types.LookupFieldOrMethod(t, false, l.Pkg, pair.Key.(*ast.Ident).Name)
+			element = pair.Value
+		}
+
+		// A promoted field goes into the embedded struct that emptyStruct has made.
+		holder, field := n, t.Underlying().(*types.Struct).Field(path[0])
+		for _, next := range path[1:] {
+			isEmbedded := func(pair *ir.Node) bool { return pair.Args[0].Name == fieldName(field) }
+			holder = holder.Args[slices.IndexFunc(holder.Args, isEmbedded)].Args[1]
+			l.locateStruct(holder, e)
+			field = field.Type().Underlying().(*types.Struct).Field(next)
+		}
+		key := &ir.Node{Op: ir.String, Name: fieldName(field)}
+		holder.Args = append(holder.Args, node(ir.Pair, key, l.value(element)))
+	}
+	return n
+}
+
+// locateStruct locates the structs that findings name.
+func (l *lowerer) locateStruct(n *ir.Node, e ast.Expr) {
 	switch n.Name {
 	case ir.Schema + ".Resource", ir.Schema + ".Provider", ir.SDKv2 + ".Extension":
 		l.locate(n, e)
 	}
-	for i, element := range e.Elts {
-		field := fields.Field(i)
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			field, element = l.Variable(pair.Key), pair.Value
-		}
-		key := &ir.Node{Op: ir.String, Name: fieldName(field)}
-		n.Args = append(n.Args, node(ir.Pair, key, l.value(element)))
-	}
-	return n
 }
 
 // locate gives n the position of e, so that a finding can point at it.
@@ -249,10 +265,7 @@ func (l *lowerer) call(e *ast.CallExpr) *ir.Node {
 	if id, ok := ast.Unparen(e.Fun).(*ast.Ident); ok && callee.IsBuiltin() {
 		switch id.Name {
 		case "new":
-			if l.Info.Types[e.Args[0]].IsType() && isStruct(l.Info.TypeOf(e.Args[0])) {
-				return l.emptyStruct(l.Info.TypeOf(e.Args[0]))
-			}
-			return node(ir.Lose, l.value(e.Args[0]))
+			return l.allocated(e.Args[0])
 		case "make":
 			return l.made(e)
 		case "len", "cap", "min", "max":
@@ -279,9 +292,21 @@ func (l *lowerer) call(e *ast.CallExpr) *ir.Node {
 	return n
 }
 
+// allocated lowers new(T) and new(value).
+func (l *lowerer) allocated(operand ast.Expr) *ir.Node {
+	tv := l.Info.Types[operand]
+	switch {
+	case !isStruct(tv.Type):
+		return node(ir.Lose, l.value(operand))
+	case tv.IsType():
+		return l.emptyStruct(tv.Type)
+	}
+	return l.value(operand)
+}
+
 func (l *lowerer) conversion(operand ast.Expr, to types.Type) *ir.Node {
 	from := l.Info.TypeOf(operand)
-	if types.IsInterface(to) || types.Identical(from.Underlying(), to.Underlying()) && !isStruct(to) {
+	if types.IsInterface(to) || types.Identical(core(from), core(to)) && !isStruct(to) {
 		return l.value(operand)
 	}
 	return node(ir.Lose, l.value(operand))
@@ -289,16 +314,12 @@ func (l *lowerer) conversion(operand ast.Expr, to types.Type) *ir.Node {
 
 func (l *lowerer) made(e *ast.CallExpr) *ir.Node {
 	var empty *ir.Node
-	switch t := l.Info.TypeOf(e).Underlying().(type) {
+	switch core(l.Info.TypeOf(e)).(type) {
 	case *types.Map:
 		empty = node(ir.Map)
 	case *types.Slice:
 		if length := l.Info.Types[e.Args[1]].Value; length != nil && constant.Sign(length) == 0 {
 			empty = node(ir.List)
-		}
-	case *types.Interface:
-		if isMapConstraint(t) {
-			empty = node(ir.Map)
 		}
 	}
 	sizes := node(ir.Unknown, l.values(e.Args[1:])...)
@@ -308,17 +329,18 @@ func (l *lowerer) made(e *ast.CallExpr) *ir.Node {
 	return node(ir.Then, sizes, empty) // a size may be read from d
 }
 
-// isMapConstraint reports whether t is of the form ~map[K]V.
-func isMapConstraint(t *types.Interface) bool {
-	if t.NumEmbeddeds() != 1 {
-		return false
+// core returns the underlying type of t or, for a type parameter with a
+// constraint such as ~string or ~map[K]V, that of all its arguments.
+func core(t types.Type) types.Type {
+	constraint, ok := t.Underlying().(*types.Interface)
+	if !ok || constraint.NumEmbeddeds() != 1 {
+		return t.Underlying()
 	}
-	union, ok := t.EmbeddedType(0).(*types.Union)
+	union, ok := constraint.EmbeddedType(0).(*types.Union)
 	if !ok || union.Len() != 1 {
-		return false
+		return constraint
 	}
-	_, ok = union.Term(0).Type().(*types.Map)
-	return ok
+	return union.Term(0).Type().Underlying()
 }
 
 func isStruct(t types.Type) bool {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/types"
+	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 )
@@ -94,15 +95,15 @@ func looksLikeDataMethod(method *types.Func) bool {
 	if !ok {
 		return false
 	}
-	var got string
+	var got strings.Builder
 	for v := range method.Signature().Params().Variables() {
-		got += canonical(v.Type())
+		got.WriteString(canonical(v.Type()))
 	}
-	got += ":"
+	got.WriteString(":")
 	for v := range method.Signature().Results().Variables() {
-		got += canonical(v.Type())
+		got.WriteString(canonical(v.Type()))
 	}
-	return got == want
+	return got.String() == want
 }
 
 // canonical spells t so that identical types are spelt alike, aliases or not.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/source"
@@ -175,9 +176,9 @@ func chain(clauses []clause) *ir.Node {
 			rest = c.body
 		}
 	}
-	for i := len(clauses) - 1; i >= 0; i-- {
-		if clauses[i].condition != nil {
-			rest = node(ir.If, clauses[i].condition, clauses[i].body, rest)
+	for _, clause := range slices.Backward(clauses) {
+		if clause.condition != nil {
+			rest = node(ir.If, clause.condition, clause.body, rest)
 		}
 	}
 	return node(ir.Breakable, rest)

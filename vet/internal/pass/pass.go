@@ -45,7 +45,7 @@ func run(pass *analysis.Pass) (any, error) {
 		imports = append(imports, pkg.Path())
 	}
 	isDependency := pass.Module != nil && pass.Module.Version != "" || isStandard(pass)
-	if len(pass.Files) > 0 && IsTraced(pass.Pkg.Path(), isDependency, imports) {
+	if len(pass.Files) > 0 && isTraced(pass.Pkg.Path(), isDependency, imports) {
 		result.Index = source.NewIndex(pass.Fset, pass.Files, pass.Pkg, pass.TypesInfo)
 		if err := fill(result.Report, result.Index, pass); err != nil {
 			return nil, err
@@ -55,9 +55,9 @@ func run(pass *analysis.Pass) (any, error) {
 	return result, nil
 }
 
-// IsTraced reports whether the code of a package is traced. That of a dependency
+// isTraced reports whether the code of a package is traced. That of a dependency
 // is only if it imports the SDK's schemas.
-func IsTraced(path string, isDependency bool, imports []string) bool {
+func isTraced(path string, isDependency bool, imports []string) bool {
 	inLibrary := path == ir.Library || strings.HasPrefix(path, ir.Library+"/")
 	isExample := strings.HasPrefix(path, ir.Library+"/examples/")
 	if inLibrary && !isExample || strings.HasPrefix(path, "github.com/hashicorp/terraform-plugin-") {

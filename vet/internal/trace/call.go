@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"maps"
 	"strconv"
 	"strings"
 
@@ -256,9 +257,7 @@ func (m *machine) enter(c *closure, args arguments) []value {
 	m.fuel -= fuelPerCall
 
 	fr := &frame{fn: f.Func, vars: make(map[int]*cell)}
-	for number, shared := range c.captured {
-		fr.vars[number] = shared
-	}
+	maps.Copy(fr.vars, c.captured)
 	for i, number := range f.Params {
 		fr.vars[number] = &cell{m.tick(), params[i]}
 	}

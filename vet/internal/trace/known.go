@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +18,7 @@ func (m *machine) known(name string, args arguments) ([]value, bool) {
 		result = m.appended(args)
 	case "delete":
 		m.remove(args.at(0), args.at(1))
-	case "maps.Copy", "golang.org/x/exp/maps.Copy":
+	case "maps.Copy", "golang.org/x/exp/maps.Copy", "maps.Insert":
 		m.copyInto(args.at(0), args.at(1))
 	case "maps.Clone", "golang.org/x/exp/maps.Clone":
 		result = m.clone(args.at(0))
@@ -26,6 +27,18 @@ func (m *machine) known(name string, args arguments) ([]value, bool) {
 			return nil, false
 		}
 		result = m.concatenate(args.values...)
+	case "maps.All", "slices.All":
+		result = args.at(0)
+	case "maps.Collect":
+		collected := value{m.newObject("")}
+		m.copyInto(collected, args.at(0))
+		result = collected
+	case "slices.Backward":
+		result = m.concatenate(args.at(0))
+		for _, list := range result.objects() {
+			slices.Reverse(list.entries)
+			list.varies = true // its indexes no longer count from the front
+		}
 	case "sync.OnceValue", "sync.OnceValues":
 		result = args.at(0)
 	case "fmt.Sprintf":

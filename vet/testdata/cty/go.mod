@@ -1,3 +1,3 @@
 module github.com/hashicorp/go-cty
 
-go 1.25
+go 1.27

@@ -1,6 +1,6 @@
 module example.com/provider
 
-go 1.25
+go 1.27
 
 require (
 	github.com/hashicorp/go-cty v1.0.0

@@ -1,3 +1,3 @@
 module github.com/hashicorp/terraform-plugin-sdk/v2
 
-go 1.25
+go 1.27

@@ -1,3 +1,3 @@
 module github.com/tfvalue/tfvalue
 
-go 1.25
+go 1.27

@@ -172,8 +172,8 @@ func Server() (any, error) {
 			Native: &types.Block{
 				Attributes: map[string]*types.Attribute{"metadata": {}},
 				BlockTypes: map[string]*types.NestedBlock{"link": {
-					Nesting: types.NestingMap,
-					Block:   types.Block{Attributes: map[string]*types.Attribute{"mbps": {}}},
+					Nesting:    types.NestingMap,
+					Attributes: map[string]*types.Attribute{"mbps": {}},
 				}},
 			},
 			ForceNew: []string{"metadata", "name"}, // want `"name" is not a Native name`

@@ -35,7 +35,7 @@ func zerosResource() *schema.Resource {
 				r.Flag = &shared
 			}
 			if _, ok := d.GetOk("weight"); ok { // want `a pointer could say it`
-				r.Count = pointer(int32(d.Get("weight").(int)))
+				r.Count = new(int32(d.Get("weight").(int)))
 			}
 
 			if v, ok := d.GetOk("weight"); ok {

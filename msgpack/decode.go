@@ -29,6 +29,7 @@ type decoder struct {
 	// nested ones from multiplying.
 	unclaimed int
 	types     *typeCache
+	dynamics  int // how many dynamic values the decoder is inside
 }
 
 // value fills a slot, and returns the shape of the value: s, with what was
@@ -187,6 +188,11 @@ func (d *decoder) attribute(s *shape.Shape) (int, error) {
 	}
 	name := d.data[start:d.pos]
 	i, ok := s.Find(name)
+	if !ok && d.dynamics > 0 {
+		// The names in the type of a dynamic value were put in our normal form. A CLI with an
+		// older Unicode leaves some letters apart that ours composes, such as U+105D2 U+0307.
+		i, ok = s.Find(tree.Normalize(name))
+	}
 	if !ok {
 		return 0, s.NoAttribute(name)
 	}
@@ -256,7 +262,10 @@ func (d *decoder) dynamic(slot, depth int) (*shape.Shape, error) {
 	if err := checkEncodable(s, depth); err != nil {
 		return nil, err
 	}
-	return d.value(slot, s, depth)
+	d.dynamics++
+	s, err = d.value(slot, s, depth)
+	d.dynamics--
+	return s, err
 }
 
 // A typeCache remembers the types of a few recent dynamic values. A resource comes

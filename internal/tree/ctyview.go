@@ -38,7 +38,7 @@ func (v Value) IsMarked() bool {
 // Then a path leads to the views that the layout holds, and to what they have kept.
 func (c *ctyView[V, T]) shortcut(path string) (Value, bool) {
 	layout := c.layout.Load()
-	if layout == nil || !layout.IsFlat() || c.isMarked() || path == "" {
+	if layout == nil || !layout.IsFlat() || c.isMarked() || !c.value.IsKnown() || path == "" {
 		return Value{}, false
 	}
 	return *layout, true
@@ -68,6 +68,11 @@ func (c *ctyView[V, T]) At(path string) (Value, error) {
 		return view, view.Err()
 	}
 	absent, err := c.reader.beyond(v, path, pos)
+	if unknown, ok := any(&v).(*cty.Value); ok && !unknown.IsKnown() {
+		// An unknown has the marks that may turn up anywhere inside it, and GetAttr passes them on.
+		_, nested := unknown.UnmarkDeep()
+		marks = cty.NewValueMarks(marks, nested)
+	}
 	if err != nil || len(marks) == 0 {
 		return absent, err
 	}

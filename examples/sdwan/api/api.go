@@ -30,9 +30,9 @@ type Profile struct {
 
 // A ProfilePatch replaces the parts of a profile for which it is not nil.
 type ProfilePatch struct {
-	Description *string   `json:"description,omitempty"`
-	Tags        *[]string `json:"tags,omitempty"`
-	Settings    *Settings `json:"settings,omitempty"`
+	Description *string   `json:"description,omitzero"`
+	Tags        *[]string `json:"tags,omitzero"`
+	Settings    *Settings `json:"settings,omitzero"`
 }
 
 // An Edge is one router.

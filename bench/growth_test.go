@@ -64,17 +64,6 @@ func BenchmarkGrowth(b *testing.B) {
 		e, ty := set(n).edge(), set(n).schema().ImpliedType()
 		return func() { must(convert.From(e, ty)) }
 	})
-	grow(b, "Reader-set", func(n int) func() {
-		v := set(n).value()
-		return func() {
-			must(0, v.Read(func(r *value.Reader) {
-				for block := range r.Blocks("rule") {
-					block.Int("port")
-					block.String("name")
-				}
-			}))
-		}
-	})
 	grow(b, "Equal-reordered-set", func(n int) func() {
 		v, e := set(n).value(), set(n).edge()
 		slices.Reverse(e.Rules)
@@ -118,7 +107,7 @@ func BenchmarkGrowth(b *testing.B) {
 		stored := r.Data(nil)
 		must(0, sdkv2.SetAll(stored, set(n).edge()))
 		state := stored.State()
-		return func() { _, _, err := sdkv2.GetSetChange(r.Data(state), "rule"); must(0, err) }
+		return func() { tfvalue.GetSetChange[tfvalue.Block](r.Data(state), "rule") }
 	})
 	grow(b, "Get-each-key", func(n int) func() {
 		r, tags := small.resource(), make(map[string]string)

@@ -117,7 +117,7 @@ func BenchmarkChange(b *testing.B) {
 			}
 			compare(b, s.name+"-GetChange", target,
 				timed(ours, func() [2]int {
-					change := must(sdkv2.GetChange[int](d, "mtu"))
+					change := tfvalue.GetChange[int](d, "mtu")
 					return [2]int{change.Old.OrZero(), change.New.OrZero()}
 				}),
 				timed("d.GetChange", func() [2]int {
@@ -132,15 +132,12 @@ func BenchmarkChange(b *testing.B) {
 					}
 					return d.Get("mtu").(int)
 				}))
-			compare(b, s.name+"-HasChangeExcept", noTarget,
-				timed(ours, func() bool { return must(sdkv2.HasChangeExcept(d, "mtu", "rule")) }),
-				timed("d.HasChangesExcept", func() bool { return d.HasChangesExcept("mtu", "rule") }))
 		})()
 		count := func(sizes [2]int) any { return sizes }
 		compare(b, s.name+"-first-GetSetChange", noTarget,
 			first(ours, largeSet.inUpdate(s.serve), func(d *schema.ResourceData) [2]int {
-				added, removed, err := sdkv2.GetSetChange(d, "rule")
-				return must([2]int{len(added), len(removed)}, err)
+				added, removed := tfvalue.GetSetChange[tfvalue.Block](d, "rule")
+				return [2]int{len(added), len(removed)}
 			}, count),
 			first("Difference", largeSet.inUpdate(sdkServer), func(d *schema.ResourceData) [2]int {
 				before, after := d.GetChange("rule")

@@ -70,7 +70,7 @@ func To[T any](v value.Value, options ...Option) (T, error) {
 	var out T
 	if errs := bind.To(tree.Value(v), reflect.ValueOf(&out).Elem(), bind.NamesOf[Names](options)); errs != nil {
 		var zero T
-		return zero, errs.Err()
+		return zero, tree.Value(v).LocateEach(errs)
 	}
 	return out, nil
 }

@@ -16,16 +16,14 @@ import (
 
 // getChangeIs checks both sides of the scalar at path.
 func getChangeIs[T value.Scalar](d sdkv2.Data, path string, before, after value.Optional[T]) error {
-	change, err := sdkv2.GetChange[T](d, path)
-	if err == nil && (change.Old != before || change.New != after) {
+	if change := tfvalue.GetChange[T](d, path); change.Old != before || change.New != after {
 		return fmt.Errorf("%s in a %T: got %q, want %q to %q", path, d, change, before, after)
 	}
-	return err
+	return nil
 }
 
 func hasChangeFails(d sdkv2.Data, path string, wanted error) error {
-	_, err := sdkv2.HasChange(d, path)
-	return isError(err, wanted)
+	return isError(mistakeOf(func() { tfvalue.Changed(d, path) }), wanted)
 }
 
 func TestHasChangeOfTheWholeObjectAndOfWrongPaths(t *testing.T) {
@@ -59,7 +57,7 @@ func TestWhatAStateFuncWillUndoIsNoChangeInCustomizeDiff(t *testing.T) {
 		names.Set = func(any) int { return 1 }
 		thing := newThing(fields{"name": optional(schema.TypeString, lowercased), "rule": names}, sdkv2.Extension{}).cannotRead()
 		thing.inLastPlan(t, serve, "name = \"a\"\nrule { name = \"a\" }", "name = \"A\"\nrule { name = \"A\" }", func(d *schema.ResourceDiff) error {
-			return errors.Join(changeIs(d, false, "name", "rule"), setChangeIs(d, "rule", 0, 0))
+			return errors.Join(changeIs(d, false, "name", "rule"), setChangeIs[tfvalue.Block](d, "rule", 0, 0))
 		})
 	}
 }
@@ -78,31 +76,28 @@ func TestABlankEntryOfANullableMapIsAChange(t *testing.T) {
 	})
 }
 
-func TestAPathInADynamicValueMustBeOnOneSide(t *testing.T) {
+func TestAPathInADynamicValueHasChangedIfItIsOnOneSideOnly(t *testing.T) {
 	thing := newThing(fields{}, sdkv2.Extension{Native: nativeAttribute("data", cty.DynamicPseudoType)})
 	thing.inLastUpdate(t, ourServer, `data = { a = 1 }`, `data = { b = 1 }`, func(d *schema.ResourceData) error {
 		if got := sdkv2.Input(d).Type().AttributeType("data"); !got.IsObjectType() {
 			return fmt.Errorf("Input has the type %#v", got)
 		}
-		return errors.Join(changeIs(d, true, "data.a", "data.b"), hasChangeFails(d, "data.c", value.ErrNoAttribute))
+		return errors.Join(changeIs(d, true, "data.a", "data.b"), changeIs(d, false, "data.c"))
 	})
 }
 
-// A breakingData is a d on which the SDK panics.
-type breakingData struct{ *schema.ResourceData }
-
-func (breakingData) HasChange(string) bool { panic("s3cret") }
-
-func TestHasChangeExceptReportsAPanicOfTheSDK(t *testing.T) {
-	_, err := sdkv2.HasChangeExcept(breakingData{schema.TestResourceDataRaw(t, flagThing().Schema, nil)}, "other")
-	fails(t, err, "flag: the SDK panicked")
+func TestAPanicOfTheSDKIsReportedWithoutItsText(t *testing.T) {
+	d := flagThing().Data(stateOf(map[string]string{"flag": "s3cret"}))
+	err := mistakeOf(func() { tfvalue.ChangedExcept(d, "other") })
+	if err == nil || err.Error() != "flag: the SDK panicked on this attribute" {
+		t.Errorf("got %v", err)
+	}
 }
 
-func TestGetSetChangeOfAnUnknownSet(t *testing.T) {
+func TestAnUnknownSetHasNeitherGainedNorLost(t *testing.T) {
 	thing := newThing(fields{"zones": optional(schema.TypeSet, of(schema.TypeString))}, sdkv2.Extension{})
 	thing.inLastPlan(t, ourServer, `zones = ["a"]`, `zones = unknown(["b"])`, func(d *schema.ResourceDiff) error {
-		_, _, err := sdkv2.GetSetChange(d, "zones")
-		return isError(err, value.ErrUnknown)
+		return errors.Join(changeIs(d, true, "zones"), setChangeIs[string](d, "zones", 0, 0))
 	})
 }
 

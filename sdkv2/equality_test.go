@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -60,7 +61,7 @@ func TestA2EditBetweenLookalikeMapsIsASetChange(t *testing.T) {
 	underEachServer(t, func(r *tofutest.Run, start func(*testThing)) {
 		var seen sightings
 		start(claimsThing(sdkv2.Extension{}).inUpdate(func(d *schema.ResourceData) error {
-			seen.add(errors.Join(setChangeIs(d, "claim", 1, 1), changeIs(d, true, "claim")))
+			seen.add(errors.Join(setChangeIs[tfvalue.Block](d, "claim", 1, 1), changeIs(d, true, "claim")))
 			return nil
 		}))
 		r.Apply(claims(`{id = "id"}`), sdktest.Create, nil)

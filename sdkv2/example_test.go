@@ -53,21 +53,6 @@ func ExampleSetAll() {
 	// Output: e-1 paris 192.0.2.0/24 <nil>
 }
 
-func ExampleGetChange() {
-	update := func(d *schema.ResourceData) error {
-		change, err := sdkv2.GetChange[bool](d, "advertise")
-		if err != nil {
-			return err
-		}
-		fmt.Println(change.Old, "->", change.New, change.Changed())
-		return sdkv2.Set(d, "advertise", change.New) // the state keeps only a change that is written
-	}
-	applyInTurn(sdkv2.Extension{Nullable: []string{"advertise"}}, update, ``, `advertise = false`, ``)
-	// Output:
-	// null -> false true
-	// false -> null true
-}
-
 func ExampleConfig() {
 	update := func(d *schema.ResourceData) error {
 		mtu, err := value.Get[int](sdkv2.Config(d), "mtu")

@@ -396,8 +396,8 @@ func TestFrontDoorAllocations(t *testing.T) {
 			_ = tfvalue.Get[int](d, "rule.0.port")
 			_ = tfvalue.Lookup[bool](d, "flag")
 			_, _ = value.Get[int](sdkv2.Input(d), "rule.0.port")
-			_, _ = sdkv2.GetChange[int](d, "rule.0.port")
-			_, _ = sdkv2.HasChangeExcept(d, "rule")
+			_ = tfvalue.GetChange[int](d, "rule.0.port")
+			_ = tfvalue.ChangedExcept(d, "rule")
 		}); n > 0 {
 			t.Errorf("%v allocations in call %d", n, calls)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
@@ -188,9 +189,9 @@ func waysToRead[T value.Scalar]() map[string]func(sdkv2.Data, string) (value.Opt
 			}
 			return value.Get[T](v, "")
 		},
-		"Reader": func(d sdkv2.Data, path string) (got value.Optional[T], err error) {
-			err = sdkv2.Input(d).Read(func(r *value.Reader) { got = value.Field[T](r, path) })
-			return got, err
+		"Decode": func(d sdkv2.Data, path string) (got value.Optional[T], err error) {
+			mistake := mistakeOf(func() { got, err = tfvalue.Decode[value.Optional[T]](d, path) })
+			return got, errors.Join(err, mistake)
 		},
 		"convert.To": func(d sdkv2.Data, path string) (value.Optional[T], error) {
 			v, err := sdkv2.Input(d).At(path)
@@ -219,26 +220,35 @@ func splitTop(path string) (name, rest string) {
 	return path[:end], strings.TrimPrefix(path[end:], ".")
 }
 
-// changeIs checks HasChange at each path.
+// mistakeOf returns the error with which package tfvalue stops f, or nil.
+func mistakeOf(f func()) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = p.(*value.Error)
+		}
+	}()
+	f()
+	return nil
+}
+
+// changeIs checks Changed at each path.
 func changeIs(d sdkv2.Data, wanted bool, paths ...string) error {
 	var errs []error
 	for _, path := range paths {
-		changed, err := sdkv2.HasChange(d, path)
-		if err == nil && changed != wanted {
-			err = fmt.Errorf("%s in a %T: HasChange is %v", path, d, changed)
+		if changed := tfvalue.Changed(d, path); changed != wanted {
+			errs = append(errs, fmt.Errorf("%s in a %T: Changed is %v", path, d, changed))
 		}
-		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }
 
 // setChangeIs checks how many elements the set at path gains and loses.
-func setChangeIs(d sdkv2.Data, path string, wantAdded, wantRemoved int) error {
-	added, removed, err := sdkv2.GetSetChange(d, path)
-	if err == nil && (len(added) != wantAdded || len(removed) != wantRemoved) {
+func setChangeIs[T any](d sdkv2.Data, path string, wantAdded, wantRemoved int) error {
+	added, removed := tfvalue.GetSetChange[T](d, path)
+	if len(added) != wantAdded || len(removed) != wantRemoved {
 		return fmt.Errorf("%s in a %T: got +%d -%d, want +%d -%d", path, d, len(added), len(removed), wantAdded, wantRemoved)
 	}
-	return err
+	return nil
 }
 
 // applyDespiteWarnings is for a provider that is meant to draw one of the warnings on

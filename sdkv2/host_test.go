@@ -7,11 +7,9 @@ import (
 	"maps"
 	"testing"
 
-	hcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
-	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -108,38 +106,8 @@ func TestACreateUnderCrossplaneComputesNothingOfASet(t *testing.T) {
 	thing.holds(t, sdktest.Want{"rule": []any{object{"name": "plumless", "serial": nil}, object{"name": "buckeroo", "serial": nil}}})
 }
 
-func TestWithoutTheSchemaTheRawTypeStandsIn(t *testing.T) {
-	defer sdkdata.HideSchema()()
-	thing := newThing(fields{"name": optional(schema.TypeString, lowercased), "rule": optional(schema.TypeList, flagAndNumber())}, sdkv2.Extension{})
-	must(t, has(sdkv2.Input(thing.Data(stateOf(nil))), sdktest.Want{"rule": []any{}, "name": nil, "id": "id"}))
-
-	thing.cannotRead().applyAll(t, plainServer, `name = "ABC"`)
-	thing.holds(t, sdktest.Want{"name": "ABC"})
-}
-
-// A blankData knows nothing of its type.
-type blankData struct{ sdkv2.Data }
-
-func (blankData) Id() string               { return "id" }
-func (blankData) Get(string) any           { return nil }
-func (blankData) GetRawConfig() hcty.Value { return hcty.NilVal }
-func (blankData) GetRawPlan() hcty.Value   { return hcty.NilVal }
-func (blankData) GetRawState() hcty.Value  { return hcty.NilVal }
-
-func TestADataWithNoTypeHasOnlyItsID(t *testing.T) {
-	input := sdkv2.Input(blankData{})
-	_, errAttribute := input.At("name")
-	_, errWhole := input.Cty()
-	must(t, errors.Join(isError(errAttribute, value.ErrUnavailable), isError(errWhole, value.ErrUnavailable)))
-	if id, err := value.Get[string](input, "id"); id.OrZero() != "id" {
-		t.Error(id, err)
-	}
-}
-
-func TestAWrittenEmptyListIsSeenWithoutTheSDKsPrivateFields(t *testing.T) {
-	defer sdkdata.HidePrivateFields()()
-	d := schema.TestResourceDataRaw(t, fields{"zones": optional(schema.TypeSet, computed, of(schema.TypeString))}, nil)
-	must(t, has(sdkv2.Input(d), sdktest.Want{"zones": nil}))
-	must(t, d.Set("zones", []string{}))
-	must(t, has(sdkv2.Input(d), sdktest.Want{"zones": []string{}}))
+func TestADataThatWrapsNoDIsAnError(t *testing.T) {
+	_, err := sdkv2.Input(struct{ sdkv2.Data }{}).At("name")
+	must(t, isError(err, value.ErrUnavailable))
+	fails(t, err, "wraps no *schema.ResourceData")
 }

@@ -3,7 +3,6 @@ package sdkv2_test
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
@@ -197,12 +197,12 @@ func TestC8YetToBeComputedHasNotChangedInUpdate(t *testing.T) {
 			}
 			return errors.Join(d.SetNewComputed("etag"), d.SetNewComputed("n"), d.SetNewComputed("ips"))
 		}).inUpdate(func(d *schema.ResourceData) error {
-			etag, etagErr := sdkv2.GetChange[string](d, "etag")
-			n, nErr := sdkv2.GetChange[int](d, "n")
+			etag := tfvalue.GetChange[string](d, "etag")
+			n := tfvalue.GetChange[int](d, "n")
 			if etag.Changed() || n.Changed() {
 				return fmt.Errorf("GetChange has %v and %v", etag, n)
 			}
-			return errors.Join(etagErr, nErr, changeIs(d, false, "etag", "n", "ips"), readsAs(d, "etag", value.Of("v1")))
+			return errors.Join(changeIs(d, false, "etag", "n", "ips"), readsAs(d, "etag", value.Of("v1")))
 		}).start(r)
 		r.Apply("etag = \"v1\"\nn = 1\nips = [\"a\"]", sdktest.Create, nil)
 		must(r, r.Apply(`other = "x"`, sdktest.Update, nil).CheckPlan(sdktest.Update, sdktest.Want{"etag": value.Unknown[string]()}))
@@ -217,11 +217,11 @@ func TestC9ListBlockThatHoldsASetHasNoFalseChange(t *testing.T) {
 			if d.Id() == "" {
 				return nil
 			}
-			changed, err := sdkv2.HasChangeExcept(d, "other")
+			changed := tfvalue.ChangedExcept(d, "other")
 			if changed != edited.Load() {
-				return fmt.Errorf("HasChangeExcept in a %T is %v", d, changed)
+				return fmt.Errorf("ChangedExcept in a %T is %v", d, changed)
 			}
-			return errors.Join(err, changeIs(d, edited.Load(), "b", "b.0", "b.0.zones"), changeIs(d, false, "b.0.rule"))
+			return errors.Join(changeIs(d, edited.Load(), "b", "b.0", "b.0.zones"), changeIs(d, false, "b.0.rule"))
 		}
 		thing := newThing(fields{"b": optional(schema.TypeList, blocksOf(body))}, sdkv2.Extension{})
 		start(thing.customize(func(d *schema.ResourceDiff) error { return check(d) }).inUpdate(func(d *schema.ResourceData) error { return check(d) }))
@@ -240,11 +240,11 @@ func TestC10SuppressedDiffIsNoChangeInCustomizeDiff(t *testing.T) {
 			if d.Id() == "" {
 				return nil
 			}
-			change, err := sdkv2.GetChange[string](d, "size")
+			change := tfvalue.GetChange[string](d, "size")
 			if change.Changed() {
 				return fmt.Errorf("GetChange has %v", change)
 			}
-			return errors.Join(err, changeIs(d, false, "size", "b", "b.0.size"), readsAs(d, "size", value.Of("small")), readsAs(d, "b.0.size", value.Of("small")))
+			return errors.Join(changeIs(d, false, "size", "b", "b.0.size"), readsAs(d, "size", value.Of("small")), readsAs(d, "b.0.size", value.Of("small")))
 		}))
 		r.Apply("size = \"small\"\nb { size = \"small\" }", sdktest.Create, nil)
 		const shouted = "size = \"SMALL\"\nb { size = \"SMALL\" }\n"
@@ -263,16 +263,10 @@ func TestC14InputHasTheBytesThatDHas(t *testing.T) {
 		for _, path := range []string{"id", "s", "l.0", "m.k", "block.0.s"} {
 			err = errors.Join(err, readsAs(d, path, value.Of(decomposed)))
 		}
-		return errors.Join(err, sdkv2.Input(d).Read(func(r *value.Reader) {
-			for _, name := range []string{"l", "u"} {
-				if got := value.Slice[string](r, name).OrZero(); !slices.Equal(got, []string{decomposed}) {
-					r.Fail(name, fmt.Errorf("Slice has %+q", got))
-				}
-			}
-			if got := value.Map[string](r, "m").OrZero(); got["k"] != decomposed {
-				r.Fail("m", fmt.Errorf("Map has %+q", got))
-			}
-		}))
+		return errors.Join(err,
+			equal("l", tfvalue.Get[[]string](d, "l"), []string{decomposed}),
+			equal("u", tfvalue.Get[[]string](d, "u"), []string{decomposed}),
+			equal("m", tfvalue.Get[map[string]string](d, "m")["k"], decomposed))
 	}
 	f := oneOfEachType()
 	f["block"] = optional(schema.TypeList, blocksOf(fields{"s": optional(schema.TypeString)}))
@@ -286,7 +280,7 @@ func TestC14InputHasTheBytesThatDHas(t *testing.T) {
 	}
 }
 
-func TestHasChangeExceptReportsEveryKindOfChange(t *testing.T) {
+func TestChangedExceptReportsEveryKindOfChange(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		var edited atomic.Value
 		names := []string{"other", "flag", "b", "any"}
@@ -295,9 +289,9 @@ func TestHasChangeExceptReportsEveryKindOfChange(t *testing.T) {
 				return nil
 			}
 			for _, name := range names {
-				changed, err := sdkv2.HasChangeExcept(d, name)
-				if err != nil || changed != (name != edited.Load()) {
-					return fmt.Errorf("%s was edited, and HasChangeExcept(%q) in a %T is %v, %v", edited.Load(), name, d, changed, err)
+				changed := tfvalue.ChangedExcept(d, name)
+				if changed != (name != edited.Load()) {
+					return fmt.Errorf("%s was edited, and ChangedExcept(%q) in a %T is %v", edited.Load(), name, d, changed)
 				}
 			}
 			return nil

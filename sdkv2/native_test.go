@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
@@ -76,8 +77,8 @@ func TestNativeComputedUnknownAndForceNew(t *testing.T) {
 			}
 			d.SetId("id")
 			if !d.IsNewResource() {
-				added, removed, _ := sdkv2.GetSetChange(d, "disk")
-				if fixture.Must(sdkv2.HasChangeExcept(d, "disk")) || !fixture.Must(sdkv2.HasChange(d, "disk")) || len(added) != 1 || len(removed) != 0 {
+				added, removed := tfvalue.GetSetChange[tfvalue.Block](d, "disk")
+				if tfvalue.ChangedExcept(d, "disk") || !tfvalue.Changed(d, "disk") || len(added) != 1 || len(removed) != 0 {
 					err = fmt.Errorf("%d added and %d removed", len(added), len(removed))
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -162,12 +163,12 @@ func TestChangeAsAMergePatch(t *testing.T) {
 			Plain value.Change[bool]   `json:"plain,omitzero"`
 			Tag   value.Change[string] `json:"tag,omitzero"`
 		}{
-			fixture.Must(sdkv2.GetChange[bool](d, "flag")), fixture.Must(sdkv2.GetChange[int](d, "n")),
-			fixture.Must(sdkv2.GetChange[bool](d, "plain")), fixture.Must(sdkv2.GetChange[string](d, `tags["a.b"]`)),
+			tfvalue.GetChange[bool](d, "flag"), tfvalue.GetChange[int](d, "n"),
+			tfvalue.GetChange[bool](d, "plain"), tfvalue.GetChange[string](d, `tags["a.b"]`),
 		}))
-		_, typo := sdkv2.HasChange(d, "flag", "flga")
-		_, except := sdkv2.HasChangeExcept(d, "flga")
-		_, _, notASet := sdkv2.GetSetChange(d, "tags")
+		typo := mistakeOf(func() { tfvalue.Changed(d, "flag", "flga") })
+		except := mistakeOf(func() { tfvalue.ChangedExcept(d, "flga") })
+		notASet := mistakeOf(func() { tfvalue.GetSetChange[string](d, "tags") })
 		if !errors.Is(typo, value.ErrNoAttribute) || !errors.Is(except, value.ErrNoAttribute) || !errors.Is(notASet, value.ErrType) {
 			return fmt.Errorf("got %v, %v, %v", typo, except, notASet)
 		}

@@ -1,7 +1,6 @@
 package sdkv2_test
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,15 +12,19 @@ import (
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
-	"github.com/tfvalue/tfvalue/value"
 )
+
+func hasChange(d sdkv2.Data, path string) (changed bool, err error) {
+	err = mistakeOf(func() { changed = tfvalue.Changed(d, path) })
+	return changed, err
+}
 
 // changesByName returns what HasChange says of each top-level attribute.
 func (m moment) changesByName() map[string]bool {
 	changes := map[string]bool{}
 	for _, f := range m.schema {
 		if !f.Has(draw.WriteOnly) {
-			changes[f.Name], _ = sdkv2.HasChange(m.d, f.Name) // checkChanges reports an error
+			changes[f.Name], _ = hasChange(m.d, f.Name) // checkChanges reports an error
 		}
 	}
 	return changes
@@ -50,7 +53,7 @@ func (m moment) checkChanges() error {
 }
 
 func (m moment) checkNativeChange(f draw.Field, input cty.Value) error {
-	changed, err := sdkv2.HasChange(m.d, f.Name)
+	changed, err := hasChange(m.d, f.Name)
 	if err != nil || m.isCreating() || m.callback == inImporter {
 		return err
 	}
@@ -70,7 +73,7 @@ func (m moment) checkChange(p place, old, state datum) error {
 	if p.field.Has(draw.WriteOnly) || !exists(p.get) && p.path == p.top.Name {
 		return nil
 	}
-	changed, err := sdkv2.HasChange(m.d, p.path)
+	changed, err := hasChange(m.d, p.path)
 	if err != nil {
 		return err
 	}
@@ -161,25 +164,34 @@ func (m moment) checkGetChange(p place, changed bool) error {
 	case draw.String:
 		return getChangeAgrees[string](m.d, p, changed)
 	case draw.Set:
-		added, removed, err := sdkv2.GetSetChange(m.d, p.path)
-		if errors.Is(err, value.ErrUnknown) && holdsDatum(p.input, isUnknown) {
-			return nil
-		}
-		// Where d.Get loses a block or an unknown, HasChange may still follow d.HasChange.
-		sdkSeesAll := loosely.alike(p.field, p.input, p.get) && !holdsDatum(p.input, isUnknown)
-		if err == nil && !changed && len(added)+len(removed) > 0 && sdkSeesAll {
-			return fmt.Errorf("HasChange is false, and GetSetChange +%d -%d at %s", len(added), len(removed), p)
-		}
-		return err
+		return m.checkSetChange(p, changed)
+	}
+	if p.field.Body != nil && tfvalue.GetChange[[]tfvalue.Block](m.d, p.path).Changed() && !changed {
+		return fmt.Errorf("only GetChange sees a change at %s", p)
 	}
 	return nil
 }
 
+func (m moment) checkSetChange(p place, changed bool) error {
+	count := countSetChange[tfvalue.Block]
+	if p.field.Body == nil {
+		count = map[draw.Kind]func(sdkv2.Data, string) int{
+			draw.Bool: countSetChange[bool], draw.Int: countSetChange[int], draw.Float: countSetChange[float64], draw.String: countSetChange[string],
+		}[p.field.Elem.Kind]
+	}
+	if count != nil && count(m.d, p.path) > 0 && !changed {
+		return fmt.Errorf("only GetSetChange sees a change at %s", p)
+	}
+	return nil
+}
+
+func countSetChange[T any](d sdkv2.Data, path string) int {
+	added, removed := tfvalue.GetSetChange[T](d, path)
+	return len(added) + len(removed)
+}
+
 func getChangeAgrees[T bool | int64 | float64 | string](d sdkv2.Data, p place, changed bool) error {
-	change, err := sdkv2.GetChange[T](d, p.path)
-	switch {
-	case err != nil:
-		return err
+	switch change := tfvalue.GetChange[T](d, p.path); {
 	case change.Changed() != changed, tfvalue.Changed(d, p.path) != changed, (tfvalue.IfChanged[T](d, p.path) != nil) != changed:
 		return fmt.Errorf("HasChange is %v, Changed %v and GetChange %q at %s", changed, tfvalue.Changed(d, p.path), change, p)
 	case changed && !loosely.alike(p.field, change.New.OrZero(), patternOfPlan(p.field, p.input)):

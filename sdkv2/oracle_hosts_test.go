@@ -23,6 +23,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
@@ -56,7 +57,7 @@ func (tr *trial) plainSchema(draw.Step) draw.Schema { return tr.Schema.Plain() }
 
 // judgeAll is the whole oracle.
 func judgeAll(m moment) error {
-	if m.failsWithTheSDK() || m.hasUntraceableWrite() {
+	if m.failsWithTheSDK() {
 		return nil
 	}
 	if err := m.checkInput(readInput); err != nil {
@@ -417,5 +418,13 @@ func TestOracleRefusesTheSDKsOwnGetters(t *testing.T) {
 		if broken[ruleError] || broken[ruleGet] {
 			t.Errorf("%s breaks rules that it keeps by definition: %v", getter, broken)
 		}
+	}
+}
+
+// A hash only finds candidates, so no answer may depend on it.
+func TestOracleHoldsWhenAllHashesCollide(t *testing.T) {
+	defer tree.CollideAllHashes()()
+	for name := range hosts {
+		t.Run(name, func(t *testing.T) { checkOracle(t, name, 20) })
 	}
 }

@@ -1,10 +1,12 @@
 package sdkv2_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tfvalue/tfvalue"
+	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -24,6 +26,12 @@ func (m moment) checkOneAnswer() error {
 		}
 		if err := m.checkPath(f.Name, f, value.FromCty(whole)); err != nil {
 			return draw.Violation{Rule: ruleOneWay, Detail: err.Error()}
+		}
+		if f.Body == nil || f.Kind == draw.Tuple {
+			continue
+		}
+		if err := blocksAre(tfvalue.Lookup[[]tfvalue.Block](m.d, f.Name), f, f.Has(draw.Native), fixture.Must(sdkv2.Input(m.d).At(f.Name))); err != nil {
+			return draw.Violation{Rule: ruleOneWay, Detail: fmt.Sprintf("%s by Block: %v", f.Name, err)}
 		}
 	}
 	return nil
@@ -126,33 +134,95 @@ func scalarIs[T value.Scalar](d sdkv2.Data, path string, v value.Value, byFrontD
 	return readsAs(d, path, wanted)
 }
 
-// textsAre compares a collection of strings as a Reader and the front door give it.
+// textsAre compares a collection of strings as Lookup gives it with its elements in whole.
 func textsAre(d sdkv2.Data, path string, f draw.Field, whole value.Value) error {
-	read := func(v value.Value) (text string, err error) {
-		err = v.Read(func(r *value.Reader) {
-			if f.Kind == draw.Map {
-				text = fmt.Sprintf("%q", value.Map[string](r, path))
-			} else {
-				text = showTexts(f, value.Slice[string](r, path))
-			}
-		})
-		return text, err
-	}
-	wanted, wantErr := read(whole)
-	if got, err := read(sdkv2.Input(d)); got != wanted || (err == nil) != (wantErr == nil) {
-		return fmt.Errorf("%s by Reader: got %s, %v; want %s, %v", path, got, err, wanted, wantErr)
-	}
-	var got string
+	return textsAgree(f, fixture.Must(whole.At(path)),
+		func() value.Optional[[]string] { return tfvalue.Lookup[[]string](d, path) },
+		func() value.Optional[map[string]string] { return tfvalue.Lookup[map[string]string](d, path) })
+}
+
+func textsAgree(f draw.Field, v value.Value, slice func() value.Optional[[]string], byKey func() value.Optional[map[string]string]) error {
+	var got, wanted string
 	if f.Kind == draw.Map {
-		got = fmt.Sprintf("%q", tfvalue.Lookup[map[string]string](d, path))
+		got, wanted = fmt.Sprintf("%q", byKey()), fmt.Sprintf("%q", orUnknown[map[string]string](v))
 	} else {
-		got = showTexts(f, tfvalue.Lookup[[]string](d, path))
+		got, wanted = showTexts(f, slice()), showTexts(f, orUnknown[[]string](v))
 	}
-	// A null element is an error for a Reader, and a zero for the front door.
-	if wantErr == nil && got != wanted {
-		return fmt.Errorf("%s by Lookup: got %s, want %s", path, got, wanted)
+	if got != wanted {
+		return fmt.Errorf("%s by Lookup: got %s, want %s", f.Name, got, wanted)
 	}
 	return nil
+}
+
+// orUnknown reads a collection, which is unknown if an element is.
+func orUnknown[T any](v value.Value) value.Optional[T] {
+	o, err := convert.To[value.Optional[T]](v)
+	if errors.Is(err, value.ErrUnknown) {
+		return value.Unknown[T]()
+	}
+	return fixture.Must(o, err)
+}
+
+// blocksAre compares each read in each Block, at any depth, with the blocks of v.
+func blocksAre(got value.Optional[[]tfvalue.Block], f draw.Field, isNative bool, v value.Value) error {
+	wanted, keys := blocksIn(f, v)
+	isUnknown := v.IsUnknown() || slices.ContainsFunc(wanted, value.Value.IsUnknown)
+	switch {
+	case got.IsUnknown() != isUnknown, got.IsNull() != v.IsNull():
+		return fmt.Errorf("got %v for %v", got, v)
+	case isUnknown:
+		return nil
+	case len(got.OrZero()) != len(wanted):
+		return fmt.Errorf("got %d blocks, want %d", len(got.OrZero()), len(wanted))
+	}
+	for i, block := range got.OrZero() {
+		if !block.Value().Equal(wanted[i]) || block.Key() != keys[i] {
+			return fmt.Errorf("block %d is not Input's", i)
+		}
+		for _, inner := range f.Body {
+			if err := fieldIs(block, inner, isNative, fixture.Must(wanted[i].At(inner.Name))); err != nil {
+				return fmt.Errorf("%s: %w", inner.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func blocksIn(f draw.Field, v value.Value) (blocks []value.Value, keys []string) {
+	switch {
+	case v.IsNull() || v.IsUnknown():
+	case f.Kind == draw.Object || f.Kind == draw.Group:
+		return []value.Value{v}, []string{""}
+	case f.Kind == draw.Map:
+		for key, block := range fixture.Must(v.Entries()) {
+			blocks, keys = append(blocks, block), append(keys, key)
+		}
+	default:
+		blocks = slices.Collect(fixture.Must(v.Elements()))
+		keys = make([]string, len(blocks))
+	}
+	return blocks, keys
+}
+
+func fieldIs(block tfvalue.Block, f draw.Field, isNative bool, v value.Value) error {
+	switch {
+	case f.Body != nil && f.Kind != draw.Tuple:
+		return blocksAre(block.Lookup[[]tfvalue.Block](f.Name), f, isNative, v)
+	case f.Kind == draw.Bool:
+		return equal(f.Name, block.Lookup[bool](f.Name), fixture.Must(value.Get[bool](v, "")))
+	case f.Kind == draw.String:
+		return equal(f.Name, block.Lookup[string](f.Name), fixture.Must(value.Get[string](v, "")))
+	case f.Kind == draw.Int && !isNative:
+		return equal(f.Name, block.Lookup[int64](f.Name), fixture.Must(value.Get[int64](v, "")))
+	case f.Kind == draw.Float && !isNative:
+		return equal(f.Name, block.Lookup[float64](f.Name), fixture.Must(value.Get[float64](v, "")))
+	case f.Elem != nil && f.Elem.Kind == draw.String:
+		return textsAgree(f, v,
+			func() value.Optional[[]string] { return block.Lookup[[]string](f.Name) },
+			func() value.Optional[map[string]string] { return block.Lookup[map[string]string](f.Name) })
+	}
+	got, err := block.Decode[value.Value](f.Name)
+	return errors.Join(err, equal(f.Name, got.Equal(v), true))
 }
 
 func showTexts(f draw.Field, o value.Optional[[]string]) string {

@@ -12,7 +12,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue"
-	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
@@ -156,8 +155,7 @@ func TestCustomizeDiffSeesASetThatHasNotChanged(t *testing.T) {
 	})
 }
 
-func TestSetNewIsSeenWithoutTheSDKsPrivateFields(t *testing.T) {
-	defer sdkdata.HidePrivateFields()()
+func TestTheSDKsSetNewIsSeenWithNoSetUp(t *testing.T) {
 	thing := newThing(fields{"name": optional(schema.TypeString, computed)}, sdkv2.Extension{})
 	thing.inLastPlan(t, plainServer, `name = "a"`, `name = "b"`, func(d *schema.ResourceDiff) error {
 		return errors.Join(readsAs(d, "name", value.Of("b")), d.SetNew("name", "c"), readsAs(d, "name", value.Of("c")),

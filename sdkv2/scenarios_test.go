@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -172,24 +173,18 @@ func TestScenario12NullBlockFromJSON(t *testing.T) {
 	r := &schema.Resource{Schema: fields{"b": optional(schema.TypeList, blocksOf(fields{"n": optional(schema.TypeInt)}))}}
 	d := r.Data(&terraform.InstanceState{RawConfig: fixture.Must(schema.JSONMapToStateValue(object{}, r.CoreConfigSchema()))})
 	for _, view := range []value.Value{sdkv2.Config(d), sdkv2.Input(d)} {
-		must(t, view.Read(func(r *value.Reader) {
-			for range r.Blocks("b") {
-				t.Error("there is a block")
-			}
-			if _, found := r.Block("b"); found || !r.Int("b.0.n").IsNull() {
-				t.Error("there is a block")
-			}
-		}))
+		must(t, errors.Join(has(view, sdktest.Want{"b.0.n": nil}), equal("b", fixture.Must(fixture.Must(view.At("b")).Len()), 0)))
 	}
+	must(t, equal("b", tfvalue.Blocks(d, "b"), []tfvalue.Block{}))
 }
 
 func TestScenario13CustomizeDiffWithNoRawValues(t *testing.T) {
 	thing := newThing(fields{"n": optional(schema.TypeInt), "flag": optional(schema.TypeBool), "b": optional(schema.TypeList, blocksOf(fields{"s": optional(schema.TypeString)}))}, sdkv2.Extension{})
 	thing.customize(func(d *schema.ResourceDiff) error {
-		change, err := sdkv2.GetChange[int](d, "n")
+		change := tfvalue.GetChange[int](d, "n")
 		_, typo := sdkv2.Input(d).At("b.0.z")
 		if sdkv2.State(d).Available() || change.Old != value.Of(1) || change.New != value.Of(2) || !errors.Is(typo, value.ErrNoAttribute) {
-			t.Error(change, err, typo)
+			t.Error(change, typo)
 		}
 		return errors.Join(errors.New("ran"), has(sdkv2.Input(d), sdktest.Want{"": object{"id": "id", "n": 2, "b": []object{{"s": "x"}}}}))
 	})
@@ -268,11 +263,11 @@ func TestScenario19NoBlankExtraSetElement(t *testing.T) {
 		body := fields{"n": optional(schema.TypeInt), "name": optional(schema.TypeString, ignoresCase), "tags": optional(schema.TypeMap, of(schema.TypeString))}
 		thing := newThing(fields{"b": optional(schema.TypeSet, blocksOf(body))}, sdkv2.Extension{})
 		thing.UpdateContext = crud(func(d *schema.ResourceData) error {
-			added, removed, err := sdkv2.GetSetChange(d, "b")
+			added, removed := tfvalue.GetSetChange[tfvalue.Block](d, "b")
 			if d.Get("b").(*schema.Set).Len() != 2 || len(added) != 1 || len(removed) != 1 {
 				return fmt.Errorf("the SDK has %v; %d added and %d removed", d.Get("b"), len(added), len(removed))
 			}
-			return errors.Join(err, has(added[0], sdktest.Want{"n": 2}), has(removed[0], sdktest.Want{"n": 1}), thing.send(d))
+			return errors.Join(has(added[0].Value(), sdktest.Want{"n": 2}), has(removed[0].Value(), sdktest.Want{"n": 1}), thing.send(d))
 		})
 		thing.start(r)
 		const block = "b {\nn = %d\nname = \"x\"\ntags = {a = \"b\"}\n}"
@@ -335,8 +330,9 @@ func TestScenario23ConfigModeAttr(t *testing.T) {
 
 func TestScenario24ErrorNamesTheFieldAndNotTheToken(t *testing.T) {
 	d := schema.TestResourceDataRaw(t, fields{"auth": optional(schema.TypeList, blocksOf(fields{"token": optional(schema.TypeString)}))}, object{"auth": []any{object{"token": "s3cret"}}})
-	diags := sdkv2.Diagnostics(sdkv2.Input(d).Read(func(r *value.Reader) { r.Int("auth.0.token"); r.Int("oth") }))
-	if len(diags) != 2 || strings.Contains(fmt.Sprint(diags), "s3cret") || !diags[0].AttributePath.Equals(hcty.GetAttrPath("auth").IndexInt(0).GetAttr("token")) {
+	_, err := value.Get[int](sdkv2.Input(d), "auth.0.token")
+	diags := sdkv2.Diagnostics(err)
+	if len(diags) != 1 || strings.Contains(fmt.Sprint(diags), "s3cret") || !diags[0].AttributePath.Equals(hcty.GetAttrPath("auth").IndexInt(0).GetAttr("token")) {
 		t.Error(diags)
 	}
 }
@@ -458,11 +454,11 @@ func TestScenario32OmittedComputedBlocks(t *testing.T) {
 func TestScenario33WriteOnlyIsNotAChange(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		check := func(d sdkv2.Data) error {
-			changed, err := sdkv2.HasChangeExcept(d, "other")
-			if _, direct := sdkv2.HasChange(d, "b.0.password"); d.Id() != "" && (changed || direct == nil) {
+			changed := tfvalue.ChangedExcept(d, "other")
+			if direct := mistakeOf(func() { tfvalue.Changed(d, "b.0.password") }); d.Id() != "" && (changed || direct == nil) {
 				return fmt.Errorf("changed: %v, %v", changed, direct)
 			}
-			return err
+			return nil
 		}
 		thing := newThing(fields{"password": optional(schema.TypeString, writeOnly), "b": optional(schema.TypeList, blocksOf(fields{"password": optional(schema.TypeString, writeOnly)}))}, sdkv2.Extension{})
 		thing.customize(func(d *schema.ResourceDiff) error { return check(d) })

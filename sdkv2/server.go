@@ -42,6 +42,9 @@ type Extension struct {
 // p.TerraformVersion keep working, and so does whatever is set on p before the server's
 // first call. The error names every mistake in opts.
 func NewServer(p *schema.Provider, opts Options) (tfprotov5.ProviderServer, error) {
+	if sdkdata.ErrUnsupported != nil {
+		return nil, sdkdata.ErrUnsupported
+	}
 	s, err := server.New(p, forServer(opts.Resources), forServer(opts.DataSources))
 	if err != nil {
 		return nil, err

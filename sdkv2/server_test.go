@@ -21,6 +21,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -281,14 +282,7 @@ func TestNothingPanics(t *testing.T) {
 			_, err := value.Get[string](view(d), "a.0")
 			fails(t, err, "a.0: ")
 		}
-		_, errChange := sdkv2.GetChange[bool](d, "a")
-		_, _, errSet := sdkv2.GetSetChange(d, "a")
-		fails(t, errChange, "a: ")
-		fails(t, errSet, "a: ")
-		_, errExcept := sdkv2.HasChangeExcept(d)
-		if d == nil {
-			must(t, isError(errExcept, value.ErrUnavailable))
-		}
+		fails(t, mistakeOf(func() { tfvalue.GetChange[bool](d, "a") }), "a: ")
 	}
 	fails(t, sdkv2.Set(nil, "a", 1), "a: ")
 	if _, err := sdkv2.NewServer(nil, sdkv2.Options{}); err == nil || sdkv2.Diagnostics(nil) != nil || sdkv2.FromCty(hcty.NilVal).Available() {

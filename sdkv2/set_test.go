@@ -91,10 +91,10 @@ func ExampleInput() {
 	d := r.Data(nil)
 	_ = sdkv2.Set(d, "name", "paris")
 
-	err := sdkv2.Input(d).Read(func(r *value.Reader) {
-		fmt.Println(r.String("name"), r.Bool("advertise"))
-		r.Int("name")
-	})
+	name, _ := value.Get[string](sdkv2.Input(d), "name")
+	advertise, _ := value.Get[bool](sdkv2.Input(d), "advertise")
+	fmt.Println(name, advertise)
+	_, err := value.Get[int](sdkv2.Input(d), "name")
 	fmt.Println(sdkv2.Diagnostics(err)[0].Summary)
 	// Output:
 	// paris null
@@ -114,7 +114,9 @@ func ExampleNewServer() {
 }
 
 func TestDiagnosticsSplitsAWrappedJoin(t *testing.T) {
-	err := sdkv2.Input(emptyData(t)).Read(func(r *value.Reader) { r.Int("s"); r.Bool(`tags["a.b"]`) })
+	_, first := value.Get[int](sdkv2.Input(emptyData(t)), "s")
+	_, second := value.Get[bool](sdkv2.Input(emptyData(t)), `tags["a.b"]`)
+	err := errors.Join(first, second)
 	diags := sdkv2.Diagnostics(fmt.Errorf("reading: %w", err))
 	if len(diags) != 2 || !strings.HasPrefix(diags[1].Summary, "reading: tags") || !diags[1].AttributePath.Equals(hcty.GetAttrPath("tags").IndexString("a.b")) {
 		t.Error(diags)

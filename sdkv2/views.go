@@ -10,7 +10,7 @@ import (
 )
 
 // Data is what *schema.ResourceData and *schema.ResourceDiff have in common.
-// Pass the callback's own d: that is how a request is found under [NewServer].
+// Pass the callback's d, or a struct of your own that holds it.
 type Data interface {
 	Id() string
 	Get(key string) any
@@ -34,15 +34,15 @@ type Data interface {
 //     blank extra set element, set strings merged by their checksum, and in CustomizeDiff
 //     a value whose diff is suppressed.
 //
-// It reads d as d is at the time, so it is as safe for concurrent use as d is. What At,
-// Block and Blocks return are snapshots.
+// It reads d as d is at the time, so it is as safe for concurrent use as d is. What At
+// returns is a snapshot.
 func Input(d Data) value.Value { return value.Value(input.Of(d).Value()) }
 
 // Config returns the configuration as written. It has no defaults or computed values,
 // ignores ignore_changes during an apply, and is unavailable in a refresh, a delete and
 // an import.
 func Config(d Data) value.Value {
-	if r := request.Of(d); r != nil {
+	if _, r, err := request.Of(d); err == nil {
 		return value.Value(r.Config.Known())
 	}
 	return value.Value{}
@@ -52,7 +52,7 @@ func Config(d Data) value.Value {
 // unknown, and the proposal in CustomizeDiff, which has no defaults yet. It is
 // unavailable elsewhere, and under a host such as Crossplane, whose plan may be wrong.
 func Plan(d Data) value.Value {
-	if r := request.Of(d); r != nil {
+	if _, r, err := request.Of(d); err == nil {
 		return value.Value(r.Plan.Known())
 	}
 	return value.Value{}
@@ -61,7 +61,7 @@ func Plan(d Data) value.Value {
 // State returns the prior state, which is null during a create. It is unavailable in an
 // importer, a data source and provider configuration.
 func State(d Data) value.Value {
-	if r := request.Of(d); r != nil {
+	if _, r, err := request.Of(d); err == nil {
 		return value.Value(r.State.Value())
 	}
 	return value.Value{}

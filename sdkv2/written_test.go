@@ -79,7 +79,7 @@ func TestAnEntryWithAStateFuncAndADotIsRead(t *testing.T) {
 func TestAWrongGoTypeIsToldWhatToUse(t *testing.T) {
 	d := schema.TestResourceDataRaw(t, frontDoorFields(), nil)
 	for path, remedy := range map[string]string{
-		"i": "is read as int or int64", "f": "is read as float64", "s": "a string is read as string", "tls": "read with sdkv2.Input", "": "no such attribute",
+		"i": "is read as int or int64", "f": "is read as float64", "s": "a string is read as string", "tls": "read as []Block", "": "no such attribute",
 	} {
 		fails(t, panicOf(func() { tfvalue.Get[bool](d, path) }).(error), remedy)
 	}

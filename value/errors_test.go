@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/value"
 )
 
@@ -31,7 +32,7 @@ type ownWords struct{ retryable }
 
 func (ownWords) Error() string { return "try again" }
 
-func TestFailTakesAnyError(t *testing.T) {
+func TestAnyErrorCanBeGivenAPath(t *testing.T) {
 	_, located := value.Get[int](flat(port("1")), "port.x")
 	joined := errors.Join(errors.New("one"), errors.New("two"))
 	for _, test := range []struct {
@@ -46,7 +47,7 @@ func TestFailTakesAnyError(t *testing.T) {
 		{ownWords{}, []string{"name: try again"}},
 		{(*value.Error)(nil), []string{"name: <nil>"}},
 	} {
-		err := flat(sample).Read(func(r *value.Reader) { r.Fail("name", test.err) })
+		err := paths.FailEach(test.err, paths.Attr("name")).Err()
 		var got []string
 		for _, e := range err.(interface{ Unwrap() []error }).Unwrap() {
 			got = append(got, e.Error())

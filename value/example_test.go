@@ -20,24 +20,6 @@ func ExampleGet() {
 	// advertize: no such attribute "advertize"; did you mean "advertise"?
 }
 
-func ExampleValue_Read() {
-	v := value.FromCty(cty.ObjectVal(map[string]cty.Value{"rule": cty.ListVal([]cty.Value{
-		cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(443)}),
-		cty.ObjectVal(map[string]cty.Value{"port": cty.NumberIntVal(70000)}),
-	})}))
-
-	err := v.Read(func(r *value.Reader) {
-		for rule := range r.Blocks("rule") {
-			fmt.Println(value.Field[uint16](rule, "port"))
-		}
-	})
-	fmt.Println(err)
-	// Output:
-	// 443
-	// null
-	// rule.1.port: out of range: does not fit in uint16
-}
-
 func ExampleChange() {
 	patch, _ := json.Marshal(struct {
 		Advertise value.Change[bool]   `json:"advertise,omitzero"`
@@ -63,20 +45,4 @@ func ExampleOptional() {
 	// Output:
 	// false: set true, or the default false, sent as {"advertise":false}
 	// null: set false, or the default true, sent as {}
-}
-
-func ExampleReader_Key() {
-	v := value.FromCty(cty.ObjectVal(map[string]cty.Value{"site": cty.MapVal(map[string]cty.Value{
-		"paris": cty.ObjectVal(map[string]cty.Value{"mtu": cty.NumberIntVal(1400)}),
-	})}))
-
-	err := v.Read(func(r *value.Reader) {
-		for site := range r.Blocks("site") {
-			fmt.Println(site.Key(), site.Int("mtu"))
-		}
-	})
-	fmt.Println(err)
-	// Output:
-	// paris 1400
-	// <nil>
 }

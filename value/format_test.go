@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/convert"
+	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/value"
@@ -45,11 +46,13 @@ func printEveryWay(x any) string {
 	return out.String()
 }
 
-// wantHidden prints v and its Reader in every way, and looks for each form of the secret.
+// wantHidden prints v and its password in every way, and looks for each form of the secret.
 func wantHidden(t *testing.T, v value.Value, forms ...string) {
 	t.Helper()
 	holders := nestings(v)
-	_ = v.Read(func(r *value.Reader) { holders = append(holders, nestings(*r)...) })
+	if inner, err := v.At("password"); err == nil {
+		holders = append(holders, nestings(inner)...)
+	}
 	for _, holder := range holders {
 		for line := range strings.Lines(printEveryWay(holder)) {
 			for _, form := range forms {
@@ -61,7 +64,7 @@ func wantHidden(t *testing.T, v value.Value, forms ...string) {
 	}
 }
 
-func TestC15NoVerbPrintsText(t *testing.T) {
+func TestNoVerbPrintsText(t *testing.T) {
 	secret := cty.StringVal("s3cret")
 	object := cty.ObjectVal(map[string]cty.Value{"password": secret})
 	keyed := cty.MapVal(map[string]cty.Value{"s3cret": cty.True})
@@ -76,8 +79,12 @@ func TestC15NoVerbPrintsText(t *testing.T) {
 	}
 }
 
-// An emptySource answers the one question that Format asks.
+// An emptySource answers what Format and wantHidden ask.
 type emptySource struct{ tree.Source }
+
+func (emptySource) Shape() *shape.Shape { return shape.Leaf(shape.Invalid) }
+
+func (emptySource) At(string) (tree.Value, error) { return tree.Value{}, value.ErrNoAttribute }
 
 func (emptySource) Scalar(string) (tree.Scalar, error) { return tree.Scalar{}, nil }
 
@@ -95,15 +102,10 @@ func TestFormatSaysWhatKindOfValueItIs(t *testing.T) {
 		if got := at.LogValue().String(); got != want {
 			t.Errorf("logged %s, want %s", got, want)
 		}
-		_ = at.Read(func(r *value.Reader) {
-			if got := fmt.Sprint(r); got != want {
-				t.Errorf("its Reader: got %s, want %s", got, want)
-			}
-		})
 	}
 }
 
-func TestC15NoVerbPrintsANumber(t *testing.T) {
+func TestNoVerbPrintsANumber(t *testing.T) {
 	const pin = 7316094285
 	number := cty.NumberIntVal(pin)
 	for _, v := range []value.Value{value.FromCty(number), flat(number), fixture.Must(convert.From(int64(pin), cty.Number))} {

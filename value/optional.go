@@ -1,8 +1,9 @@
 package value
 
 import (
-	"bytes"
 	"encoding/json"
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
 	"fmt"
 
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -76,27 +77,27 @@ func (o Optional[T]) String() string {
 	return fmt.Sprint(o.value)
 }
 
-// MarshalJSON writes the T, or null. An unknown is [ErrUnknown].
-func (o Optional[T]) MarshalJSON() ([]byte, error) {
-	switch o.state {
-	case tree.Null:
-		return []byte("null"), nil
-	case tree.Unknown:
-		return nil, ErrUnknown
+// MarshalJSONTo writes what a *T would, under the caller's options: the T, or null. An
+// unknown is [ErrUnknown]. Both encoding/json and encoding/json/v2 call it.
+func (o Optional[T]) MarshalJSONTo(enc *jsontext.Encoder) error {
+	if o.state == tree.Unknown {
+		return ErrUnknown
 	}
-	return json.Marshal(&o.value) // a pointer has all of T's methods
+	return jsonv2.MarshalEncode(enc, o.Ptr())
 }
 
-// UnmarshalJSON reads null or a T.
-func (o *Optional[T]) UnmarshalJSON(data []byte) error {
-	if string(bytes.TrimSpace(data)) == "null" {
-		*o = Null[T]()
-		return nil
-	}
-	var v T
-	if err := json.Unmarshal(data, &v); err != nil {
+// UnmarshalJSONFrom reads what a *T would, under the caller's options: null or a T.
+func (o *Optional[T]) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	p := o.Ptr()
+	if err := jsonv2.UnmarshalDecode(dec, &p); err != nil {
 		return err
 	}
-	*o = Of(v)
+	*o = FromPtr(p)
 	return nil
 }
+
+// MarshalJSON is [Optional.MarshalJSONTo] for other JSON libraries.
+func (o Optional[T]) MarshalJSON() ([]byte, error) { return json.Marshal(o) }
+
+// UnmarshalJSON is [Optional.UnmarshalJSONFrom] for other JSON libraries.
+func (o *Optional[T]) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, o) }

@@ -2,7 +2,10 @@ package value_test
 
 import (
 	"encoding/json"
+	jsonv2 "encoding/json/v2"
 	"errors"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
@@ -60,5 +63,71 @@ func TestOptionalJSON(t *testing.T) {
 	}
 	if _, err := json.Marshal(value.Unknown[bool]()); !errors.Is(err, value.ErrUnknown) {
 		t.Errorf("writing an unknown: got %v", err)
+	}
+}
+
+// A holder has fields of one kind of optional value: Optionals, or pointers as the oracle.
+type holder[I, L, A, S any] struct {
+	Quoted I `json:"quoted,string"`
+	List   L `json:"list"`
+	Any    A `json:"any"`
+	Struct S `json:"struct"`
+}
+
+type inner struct{ A, B int }
+
+type (
+	optionals = holder[value.Optional[int64], value.Optional[[]string], value.Optional[any], value.Optional[inner]]
+	pointers  = holder[*int64, *[]string, *any, *inner]
+	changes   = holder[value.Change[int64], value.Change[[]string], value.Change[any], value.Change[inner]]
+)
+
+func TestOptionalAndChangeAreWrittenAsAPointerIs(t *testing.T) {
+	p := pointers{new(int64(1<<53 + 1)), new([]string(nil)), new(any("<a>")), &inner{A: 1}}
+	o := optionals{value.FromPtr(p.Quoted), value.FromPtr(p.List), value.FromPtr(p.Any), value.FromPtr(p.Struct)}
+	var c changes
+	c.Quoted.New, c.List.New, c.Any.New, c.Struct.New = o.Quoted, o.List, o.Any, o.Struct
+	for name, marshal := range map[string]func(any) ([]byte, error){
+		"v1":           json.Marshal,
+		"v1, indented": func(x any) ([]byte, error) { return json.MarshalIndent(x, "", " ") },
+		"v2":           func(x any) ([]byte, error) { return jsonv2.Marshal(x) },
+		"v2, with options": func(x any) ([]byte, error) {
+			return jsonv2.Marshal(x, jsonv2.FormatNilSliceAsNull(true), jsonv2.StringifyNumbers(true), jsonv2.WithMarshalers(
+				jsonv2.MarshalFunc(func(s string) ([]byte, error) { return []byte(`"mine"`), nil })))
+		},
+	} {
+		want := string(fixture.Must(marshal(p)))
+		for _, x := range []any{o, c} {
+			if got, err := marshal(x); string(got) != want {
+				t.Errorf("%s, %T: got %s, %v; want %s", name, x, got, err, want)
+			}
+		}
+	}
+}
+
+func TestOptionalIsReadAsAPointerIs(t *testing.T) {
+	for name, unmarshal := range map[string]func(string, any) error{
+		"v1": func(text string, x any) error { return json.Unmarshal([]byte(text), x) },
+		"v1, with options": func(text string, x any) error {
+			decoder := json.NewDecoder(strings.NewReader(text))
+			decoder.UseNumber()
+			decoder.DisallowUnknownFields()
+			return decoder.Decode(x)
+		},
+		"v2, with options": func(text string, x any) error {
+			return jsonv2.Unmarshal([]byte(text), x, jsonv2.RejectUnknownMembers(true))
+		},
+	} {
+		for _, text := range []string{
+			`{"quoted": "9007199254740993"}`, `{"quoted": 1}`, `{"any": 9007199254740993}`, `{"list": [], "struct": null}`,
+			`{"struct": {"B": 2}}`, `{"struct": {"C": 3}}`, `{"struct": {"b": 2}}`,
+		} {
+			p, o := pointers{Struct: &inner{A: 1}}, optionals{Struct: value.Of(inner{A: 1})}
+			want, err := unmarshal(text, &p), unmarshal(text, &o)
+			got := pointers{o.Quoted.Ptr(), o.List.Ptr(), o.Any.Ptr(), o.Struct.Ptr()}
+			if (err == nil) != (want == nil) || err == nil && !reflect.DeepEqual(got, p) {
+				t.Errorf("%s, %s: got %v, %v; want %s, %v", name, text, o, err, fixture.Must(json.Marshal(p)), want)
+			}
+		}
 	}
 }

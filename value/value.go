@@ -2,7 +2,8 @@
 // apart from zero.
 //
 // A [Value] is an immutable view. [Get] reads one scalar from it as an
-// [Optional], and [Value.Read] reads many and joins their errors.
+// [Optional], and package convert reads all of it into a Go type. This is the raw level,
+// which returns errors. To read a provider's d, package tfvalue is shorter.
 //
 // # Paths
 //
@@ -30,7 +31,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
@@ -38,7 +38,9 @@ import (
 // A Value is a small, immutable view of a Terraform value. The zero Value is
 // unavailable: reading it is [ErrUnavailable]. Compare Values with
 // [Value.Equal]; == does not compile.
-type Value tree.Value
+type Value opaque
+
+type opaque = tree.Value
 
 // FromCty returns a view of v, without copying it. For cty.NilVal it returns the
 // zero Value.
@@ -48,7 +50,7 @@ func FromCty(v cty.Value) Value { return Value(tree.Zclconf.View(v)) }
 func (v Value) Cty() (cty.Value, error) {
 	out, err := tree.Value(v).Cty()
 	if err != nil {
-		return cty.NilVal, paths.At(err)
+		return cty.NilVal, v.locate(err)
 	}
 	return out, nil
 }
@@ -69,13 +71,14 @@ func (v Value) IsUnknown() bool { return tree.Value(v).State() == tree.Unknown }
 // each other. Marks, refinements and the order of sets do not count.
 func (v Value) Equal(w Value) bool { return tree.Equal(tree.Value(v), tree.Value(w)) }
 
-// At returns the value at path. Paths in its own errors start from there.
+// At returns the value at path. Its errors, like those of its elements, have the whole
+// path from v.
 func (v Value) At(path string) (Value, error) {
 	at, err := tree.Value(v).At(path)
 	if err != nil {
 		return Value{}, tree.Value(v).Locate(path, err)
 	}
-	return Value(at), nil
+	return Value(tree.FoundAt(tree.Value(v), path, at)), nil
 }
 
 // Len returns the number of elements or attributes, which is 0 for null.
@@ -87,7 +90,7 @@ func (v Value) Len() (int, error) {
 		return n.OrZero(), err
 	}
 	c, err := open(t, shape.Kind.IsContainer, "a collection")
-	return c.Len(), atRoot(err)
+	return c.Len(), v.locate(err)
 }
 
 // isLazyCollection reports whether v is a known list, set, map or tuple that is not laid out.
@@ -102,27 +105,29 @@ func isLazyCollection(v tree.Value) bool {
 // Elements ranges over a list, tuple or set; a set has no promised order. Null
 // has no elements. On error the sequence is empty, not nil.
 func (v Value) Elements() (iter.Seq[Value], error) {
-	c, err := openSequence(tree.Value(v))
+	c, err := open(tree.Value(v), shape.Kind.IsSequence, "a list, set or tuple")
 	return func(yield func(Value) bool) {
+		child := tree.FoundChildren(tree.Value(v), c)
 		for i := range c.Len() {
-			if !yield(Value(c.Child(i))) {
+			if !yield(Value(child(i))) {
 				return
 			}
 		}
-	}, atRoot(err)
+	}, v.locate(err)
 }
 
 // Entries ranges over a map or object in key order. Null has no entries. On
 // error the sequence is empty, not nil.
 func (v Value) Entries() (iter.Seq2[string, Value], error) {
-	c, err := openMapping(tree.Value(v))
+	c, err := open(tree.Value(v), shape.Kind.IsMapping, "a map or object")
 	return func(yield func(string, Value) bool) {
+		child := tree.FoundChildren(tree.Value(v), c)
 		for i := range c.Len() {
-			if !yield(c.Key(i), Value(c.Child(i))) {
+			if !yield(c.Key(i), Value(child(i))) {
 				return
 			}
 		}
-	}, atRoot(err)
+	}, v.locate(err)
 }
 
 // Format writes the kind of v and whether it is null or unknown, for every verb.
@@ -145,14 +150,6 @@ func (v Value) describe() string {
 	return fmt.Sprintf("Value(%s)", s.Kind)
 }
 
-func openSequence(v tree.Value) (tree.Value, error) {
-	return open(v, shape.Kind.IsSequence, "a list, set or tuple")
-}
-
-func openMapping(v tree.Value) (tree.Value, error) {
-	return open(v, shape.Kind.IsMapping, "a map or object")
-}
-
 // open readies a container for iteration. With ErrUnknown it returns it too.
 func open(v tree.Value, accepts func(shape.Kind) bool, want string) (tree.Value, error) {
 	v = v.Flat()
@@ -169,10 +166,10 @@ func open(v tree.Value, accepts func(shape.Kind) bool, want string) (tree.Value,
 	return v, nil
 }
 
-// atRoot makes an Error, with the empty path, of any error but nil.
-func atRoot(err error) error {
+// locate makes an Error, at the path of v, of any error but nil.
+func (v Value) locate(err error) error {
 	if err == nil {
 		return nil
 	}
-	return paths.At(err)
+	return tree.Value(v).Locate("", err)
 }

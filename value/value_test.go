@@ -3,6 +3,7 @@ package value_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/value"
@@ -156,7 +158,7 @@ func TestZeroValuesAreUnavailable(t *testing.T) {
 		_, errAt := v.At("")
 		elements, errElements := v.Elements()
 		_, errEntries := v.Entries()
-		for i, err := range []error{errCty, errLen, errAt, errElements, errEntries, v.Read(nil)} {
+		for i, err := range []error{errCty, errLen, errAt, errElements, errEntries} {
 			if !errors.Is(err, value.ErrUnavailable) {
 				t.Errorf("call %d: got %v", i, err)
 			}
@@ -168,18 +170,6 @@ func TestZeroValuesAreUnavailable(t *testing.T) {
 			"it has no type":            v.Type() == cty.NilType,
 			"it has no elements":        len(slices.Collect(elements)) == 0,
 			"it differs from an object": !v.Equal(holdsNil),
-		})
-	}
-}
-
-func TestZeroReadersReadNothing(t *testing.T) {
-	for _, r := range []*value.Reader{nil, {}} {
-		block, found := r.Block("x")
-		wantTrue(t, map[string]bool{
-			"Block finds nothing":   !found,
-			"its block reads null":  block.String("y").IsNull(),
-			"Slice is null":         value.Slice[int](r, "x").IsNull(),
-			"Blocks yields nothing": len(slices.Collect(r.Blocks("x"))) == 0,
 		})
 	}
 }
@@ -213,55 +203,28 @@ func TestIteration(t *testing.T) {
 	})
 }
 
-func TestReader(t *testing.T) {
+func TestAnErrorHasTheWholePathFromTheRoot(t *testing.T) {
 	eachBacking(t, func(t *testing.T, v value.Value) {
-		err := v.Read(func(r *value.Reader) {
-			one, found := r.Block("one")
-			none, foundNone := r.Block("none")
-			wantTrue(t, map[string]bool{
-				"one block is found":                     found,
-				"its port is read":                       one.Int("port") == value.Of(1),
-				"no block is not found":                  !foundNone,
-				"its port is null":                       none.Int("port").IsNull(),
-				"a set reads as a slice":                 slices.Equal(value.Slice[string](r, "zones").OrZero(), []string{"a"}),
-				"an unknown element makes Slice unknown": value.Slice[string](r, "part").IsUnknown(),
-				"Map has a key with a dot":               value.Map[string](r, "tags").OrZero()["a.b"] == "dot",
-				"null has no blocks":                     len(slices.Collect(r.Blocks("null"))) == 0,
-			})
-			r.Fail("name", nil)
-		})
-		if err != nil {
-			t.Error(err)
+		at := func(v value.Value, path string) value.Value { return fixture.Must(v.At(path)) }
+		elements := func(path string) []value.Value { return slices.Collect(fixture.Must(at(v, path).Elements())) }
+		port := func(v value.Value, path string) error {
+			_, err := value.Get[uint16](v, path)
+			return err
 		}
-		mine := errors.New("mine")
-		err = v.Read(func(r *value.Reader) {
-			for _, path := range []string{"rule", "set", "soon", "zones"} {
-				for b := range r.Blocks(path) {
-					value.Field[uint16](b, "port")
+		_, errTo := convert.To[[]struct {
+			Port uint16 `cty:"port"`
+		}](at(v, "rule"))
+		_, errLen := at(v, "name").Len()
+		for want, errs := range map[string][]error{
+			"rule.1.port": {port(at(v, "rule"), "1.port"), port(at(at(v, "rule"), "1"), "port"), port(elements("rule")[1], "port"), errTo,
+				port(maps.Collect(fixture.Must(at(v, "rule.1").Entries()))["port"], "")},
+			"set.*.port": {port(elements("set")[0], "port")},
+			"name":       {errLen},
+		} {
+			for i, err := range errs {
+				if located, ok := errors.AsType[*value.Error](err); !ok || located.Path() != want {
+					t.Errorf("read %d of %s: got %v", i, want, err)
 				}
-			}
-			one, _ := r.Block("one")
-			one.Fail("port", mine)
-			none, _ := r.Block("none")
-			none.Int("prot")
-			r.Block("rule")
-			r.Block("soon")
-			value.Slice[string](r, "holes")
-			value.Slice[string](r, "none")
-			value.Map[int](r, "tags")
-			r.Value("absent")
-		})
-		var got []string
-		for _, e := range err.(interface{ Unwrap() []error }).Unwrap() {
-			got = append(got, e.(*value.Error).Path())
-		}
-		want := []string{"rule.1.port", "set.*.port", "soon", "zones", "one.0.port", "none.prot", "rule", "soon", "holes.1", "none", "tags", "absent"}
-		if !slices.Equal(got, want) {
-			t.Errorf("got %q, want %q\n%v", got, want, err)
-		}
-		for _, cause := range []error{mine, value.ErrUnknown} {
-			if !errors.Is(err, cause) {
-				t.Errorf("the cause %q is lost", cause)
 			}
 		}
 	})
@@ -339,4 +302,16 @@ func FuzzPath(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheNestedMarksOfAnUnknownAreKeptAsByGetAttr(t *testing.T) {
+	unknown := cty.UnknownValWithNestedMarks(rule, slices.Values([]any{"secret"}))
+	v := value.FromCty(cty.ObjectVal(map[string]cty.Value{"rule": unknown}))
+	laidOut := value.FromCty(unknown)
+	_, _ = laidOut.Entries()
+	for _, got := range []value.Value{fixture.Must(v.At("rule.port")), fixture.Must(laidOut.At("port"))} {
+		if got, want := fixture.Must(got.Cty()), unknown.GetAttr("port"); !got.RawEquals(want) || !got.HasMark("secret") {
+			t.Errorf("got %#v, want %#v", got, want)
+		}
+	}
 }

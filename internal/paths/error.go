@@ -38,6 +38,9 @@ func At(err error, steps ...Step) Error {
 	return NewError(Problem{slices.Clone(steps), err})
 }
 
+// WithCause returns an error at the path of e.
+func WithCause(e Error, cause error) Error { return NewError(Problem{e.problem().steps, cause}) }
+
 // problemOf opens an error that NewError made. A caller's own type that embeds one has
 // the same methods, but words of its own, so it stays closed.
 func problemOf(err error) (*Problem, bool) {

@@ -183,8 +183,3 @@ func stepFor(kind shape.Kind, seg paths.Segment) paths.Step {
 	}
 	return paths.Attr(seg.Text)
 }
-
-// Locate gives err the path that was being read from v.
-func (v Value) Locate(path string, err error) paths.Error {
-	return paths.At(err, v.Steps(path)...)
-}

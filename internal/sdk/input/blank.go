@@ -1,6 +1,8 @@
 package input
 
 import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -37,13 +39,13 @@ func (r *resolver) stateOfBlank(at place, found tree.Value) tree.State {
 	switch {
 	case r.willBeComputed(at, found):
 		return tree.Unknown
-	case f.Is(sdkdata.Blocks), f.Is(sdkdata.Undeclared) && f.Shape.HoldsObjects():
+	case f.Is(sdkdata.Blocks):
 		return zero
 	case f.Is(sdkdata.Nullable) && rawIsBlank:
 		return at.raw.State()
 	case r.takesDefault(at):
 		return zero
-	case configIsBlank && (at.config.State() == tree.Known || !f.Is(sdkdata.Computed|sdkdata.Undeclared)):
+	case configIsBlank && (at.config.State() == tree.Known || !f.Is(sdkdata.Computed)):
 		return at.config.State()
 	case rawIsBlank:
 		return at.raw.State() // d would say the same, but is slow to
@@ -54,7 +56,7 @@ func (r *resolver) stateOfBlank(at place, found tree.Value) tree.State {
 }
 
 func (r *resolver) willBeComputed(at place, found tree.Value) bool {
-	planner, ok := r.Data.(sdkdata.Planner)
+	planner, ok := r.Data.(*schema.ResourceDiff)
 	switch {
 	case !r.mayBeUnknown(), at.field.Is(sdkdata.Nullable) && sdkdata.IsBlank(at.raw):
 		return false
@@ -62,7 +64,7 @@ func (r *resolver) willBeComputed(at place, found tree.Value) bool {
 		return at.raw.State() == tree.Unknown
 	case !ok:
 		return false
-	case at.config.State() != tree.Unavailable && !at.field.Is(sdkdata.Computed|sdkdata.Undeclared):
+	case at.config.State() != tree.Unavailable && !at.field.Is(sdkdata.Computed):
 		return false // the configuration has said already
 	}
 	return !sdkdata.IsKnown(planner, at.field, at.key, r.Data.Id() == "")

@@ -1,9 +1,6 @@
 package input
 
 import (
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
@@ -15,8 +12,6 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-var errWriteOnly = fmt.Errorf("%w: a write-only attribute has no prior value to compare with", paths.ErrUnavailable)
-
 // A change is a path that is being compared.
 type change struct {
 	View
@@ -26,38 +21,19 @@ type change struct {
 	pos       int // where the name of the attribute ends
 }
 
-func (v View) changeAt(path string) (c change, err error) {
-	c = change{View: v, path: path}
-	if c.attribute, c.pos, err = v.Find(path); err != nil {
-		return c, err
-	}
-	c.field = c.attribute.Field.Below(path, c.pos)
-	if c.field.Is(sdkdata.WriteOnly) {
-		return c, errWriteOnly
-	}
-	if c.pos < len(path) {
-		_, err = tree.NullOf(c.attribute.Shape).Below(path, c.pos)
-	}
-	return c, err
+// changeAt takes a path that fits the schema.
+func (v View) changeAt(a *request.Attribute, path string, pos int) change {
+	return change{View: v, attribute: a, field: a.Field.Below(path, pos), path: path, pos: pos}
 }
 
 func (c *change) at(level Level) (tree.Value, error) {
 	return c.View.At(level, c.attribute, c.path, c.pos)
 }
 
-// HasChange reports whether the plan changes the value at path. Its error has no path.
-func (v View) HasChange(path string) (bool, error) {
-	if path == "" {
-		return v.HasChangeExcept(nil)
-	}
-	c, err := v.changeAt(path)
-	if err != nil {
-		return false, err
-	}
-	return c.isChanged()
-}
-
-func (c *change) isChanged() (bool, error) {
+// HasChange reports whether the plan changes the value at path, which starts with the name
+// of a and goes on at pos. Its error has no path.
+func (v View) HasChange(a *request.Attribute, path string, pos int) (bool, error) {
+	c := v.changeAt(a, path, pos)
 	changed, err := c.looksChanged()
 	if changed && c.Request.Phase == request.Applying && c.isToBeComputed() {
 		return false, nil
@@ -71,7 +47,7 @@ func (c *change) isChanged() (bool, error) {
 func (c *change) canCompare() bool {
 	f, r := c.attribute.Field, c.Request
 	isSlow := r.Resource == nil && f.Holds(sdkdata.Set) && !f.Shape.Elem.Kind.IsPrimitive()
-	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc|sdkdata.Undeclared) && !isSlow
+	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc) && !isSlow
 }
 
 // needsSecondOpinion reports whether d may see no change in a set that differs. It loses a
@@ -88,7 +64,7 @@ func (c *change) looksChanged() (bool, error) {
 	case r.Phase == request.Reading, c.isOutsideSchema(a):
 		return false, nil
 	case a.Native != nil:
-		return c.nativeDiffers()
+		return c.nativeDiffers(), nil
 	case c.canCompare():
 		differs, err := c.differs()
 		if !differs || !c.needsSecondOpinion() {
@@ -177,14 +153,13 @@ func (c *change) differsExactly() (bool, error) {
 	return len(hidden) > 0, nil
 }
 
-func (c *change) nativeDiffers() (bool, error) {
+func (c *change) nativeDiffers() bool {
 	before, errBefore := c.at(Prior)
 	after, errAfter := c.at(Planned)
-	if errBefore != nil && errAfter != nil {
-		return false, errAfter
+	if errBefore != nil || errAfter != nil {
+		return (errBefore == nil) != (errAfter == nil) // a dynamic value may lack the path on either side
 	}
-	// A dynamic value may have the path on one side only.
-	return errBefore != nil || errAfter != nil || !native.Same(after, before), nil
+	return !native.Same(after, before)
 }
 
 // isToBeComputed reports whether the plan has the value as unknown.
@@ -193,83 +168,21 @@ func (c *change) isToBeComputed() bool {
 	return err == nil && planned.State() == tree.Unknown
 }
 
-// HasChangeExcept reports whether the plan changes any attribute but those named.
-func (v View) HasChangeExcept(names []string) (bool, error) {
+func (v View) shape() (*shape.Shape, error) {
+	if v.Request == nil {
+		return nil, v.Err()
+	}
+	if whole := v.Request.Shape(v.Data); whole.Kind == shape.Object {
+		return whole, nil
+	}
+	return nil, paths.ErrUnavailable
+}
+
+// Names returns those of the top-level attributes.
+func (v View) Names() ([]string, error) {
 	whole, err := v.shape()
 	if err != nil {
-		return false, paths.At(err)
+		return nil, err
 	}
-	var errs paths.Errors
-	for _, name := range names {
-		if _, ok := whole.Find(name); !ok {
-			errs = append(errs, whole.NoAttribute(name))
-		}
-	}
-	if errs != nil {
-		return false, errs.Err()
-	}
-	for _, name := range whole.Names {
-		if slices.Contains(names, name) {
-			continue
-		}
-		changed, err := v.HasChange(name) // the SDK allows no name that is not a path
-		if err != nil && !errors.Is(err, errWriteOnly) {
-			return false, paths.At(err, paths.Attr(name))
-		}
-		if changed {
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-func (v View) shape() (*shape.Shape, error) {
-	if v.Request == nil || v.Request.Shape(v.Data).Kind != shape.Object {
-		return nil, paths.ErrUnavailable
-	}
-	return v.Request.Shape(v.Data), nil
-}
-
-// Change returns the value at path before and after the plan. Where HasChange sees no
-// change they are one value, so that the two never disagree. Its error has no path.
-func (v View) Change(path string) (before, after tree.Value, err error) {
-	c, err := v.changeAt(path)
-	if err != nil {
-		return before, after, err
-	}
-	changed, err := c.isChanged()
-	switch {
-	case err != nil:
-		return before, after, err
-	case changed:
-		return c.sides()
-	}
-	after, err = c.at(Planned)
-	return after, after, err
-}
-
-// SetChange returns the elements that the plan adds to the set at path, and those that it
-// removes. Its error has no path.
-func (v View) SetChange(path string) (added, removed []tree.Value, err error) {
-	c, err := v.changeAt(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	before, after, err := c.sides()
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case after.Kind() != shape.Set || !before.Shape().Equal(after.Shape()):
-		return nil, nil, paths.WrongType(shape.Set, after.Kind())
-	case after.State() == tree.Unknown:
-		return nil, nil, paths.ErrUnknown
-	}
-	if changed, err := c.isChanged(); !changed {
-		return nil, nil, err
-	}
-	before, after = before.Flat(), after.Flat()
-	if c.attribute.Native != nil {
-		return tree.Subtract(after.Children(), before.Children()), tree.Subtract(before.Children(), after.Children()), nil
-	}
-	return sdkdata.Subtract(c.field, after, before), sdkdata.Subtract(c.field, before, after), nil
+	return whole.Names, nil
 }

@@ -4,7 +4,8 @@
 // looks into that value.
 //
 //	input.go       which value a read gets
-//	load.go        the front door, which reads a path into a Go type
+//	source.go      Input, as a value
+//	mistake.go     how a mistake in the provider's code ends its callback
 //	resolve.go     the value of an attribute that was not written, from Terraform or from d
 //	suppressed.go  the prior value, where a DiffSuppressFunc has left no diff
 //	blank.go       the one decision about null, zero and unknown
@@ -15,12 +16,11 @@
 package input
 
 import (
-	"github.com/zclconf/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
-	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -38,27 +38,34 @@ const (
 
 // A View is a d with its request.
 type View struct {
-	Data    sdkdata.Data
-	Request *request.Request // nil if Data is
+	Data    sdkdata.Data     // the SDK's own
+	Request *request.Request // nil if d cannot be read
 }
 
 // Of returns the View of d.
-func Of(d sdkdata.Data) View { return View{d, request.Of(d)} }
+func Of(d sdkdata.Data) View {
+	d, r, _ := request.Of(d)
+	return View{d, r}
+}
+
+// Err returns why a View has no request, or nil if it has one.
+func (v View) Err() error {
+	if v.Request != nil {
+		return nil
+	}
+	_, _, err := request.Of(nil)
+	return err
+}
 
 // Value returns the whole object as a value that reads d as it is at the time.
 func (v View) Value() tree.Value {
-	switch {
-	case v.Request == nil:
-		return tree.Value{}
-	case v.Request.Resource != nil && v.Request.Callback.Data == v.Data:
-		return v.Request.Callback.Input
+	switch d := v.Data.(type) {
+	case *schema.ResourceData:
+		return tree.Lazy(source[*schema.ResourceData]{d})
+	case *schema.ResourceDiff:
+		return tree.Lazy(source[*schema.ResourceDiff]{d})
 	}
-	return tree.Lazy(&source{v})
-}
-
-// Bind ties d to its request while a callback runs.
-func Bind(r *request.Request, d sdkdata.Data) (release func()) {
-	return r.Bind(request.Callback{Data: d, Input: tree.Lazy(&source{View{d, r}})})
+	return tree.Failed(v.Err())
 }
 
 // Locate gives err the path that was being read.
@@ -67,7 +74,7 @@ func (v View) Locate(path string, err error) paths.Error { return v.Value().Loca
 // Find returns the top-level attribute that a path starts with, and where its name ends.
 func (v View) Find(path string) (_ *request.Attribute, pos int, err error) {
 	if v.Request == nil {
-		return nil, 0, paths.ErrUnavailable
+		return nil, 0, v.Err()
 	}
 	if path == "" {
 		return nil, 0, paths.NoAttribute(path, nil)
@@ -113,7 +120,7 @@ func (v View) Whole(level Level, a *request.Attribute) tree.Value {
 // revision tells a Memo whether it still holds.
 func (v View) revision(a *request.Attribute) int {
 	switch phase := v.Request.Phase; {
-	case phase == request.Suppressing, phase == request.Planning && a.Field.Holds(sdkdata.Computed|sdkdata.Undeclared):
+	case phase == request.Suppressing, phase == request.Planning && a.Field.Holds(sdkdata.Computed):
 		return sdkdata.Revision(v.Data)
 	}
 	return 0
@@ -180,64 +187,3 @@ func (v View) native(level Level, a *request.Attribute) tree.Value {
 	}
 	return planned
 }
-
-// A source is the tree.Source behind Input.
-type source struct{ View }
-
-func (s *source) At(path string) (tree.Value, error) {
-	a, pos, err := s.Find(path)
-	if err != nil {
-		return tree.Value{}, err
-	}
-	return s.View.At(Current, a, path, pos)
-}
-
-func (s *source) Scalar(path string) (tree.Scalar, error) {
-	if path == "" {
-		return tree.Scalar{Kind: shape.Object, State: tree.Known}, nil
-	}
-	v, err := s.At(path)
-	if err != nil {
-		return tree.Scalar{}, err
-	}
-	return v.Scalar("")
-}
-
-// Shape resolves the dynamic Native attributes, so that it is the type of Flat.
-func (s *source) Shape() *shape.Shape {
-	declared := s.Request.Shape(s.Data)
-	if !declared.HasDynamic {
-		return declared
-	}
-	resolver := shape.Resolver{Declared: declared}
-	for i, name := range declared.Names {
-		if declared.Fields[i].HasDynamic {
-			_ = resolver.Add(i, s.attr(name).Shape(), true) // only the elements of a collection can clash
-		}
-	}
-	return resolver.Shape()
-}
-
-func (s *source) attr(name string) tree.Value {
-	a, err := s.Request.Attribute(s.Data, name)
-	if err != nil {
-		return tree.Failed(err)
-	}
-	return s.Whole(Current, a)
-}
-
-func (s *source) Flat(whole *shape.Shape) tree.Value {
-	if whole.Kind != shape.Object {
-		return tree.Value{}
-	}
-	attrs := make([]tree.Value, len(whole.Names))
-	for i, name := range whole.Names {
-		attrs[i] = s.attr(name)
-		if err := attrs[i].Err(); err != nil {
-			return tree.Failed(paths.At(err, whole.Step(i)))
-		}
-	}
-	return tree.Compose(whole, nil, attrs)
-}
-
-func (s *source) Cty() (cty.Value, error) { return s.Flat(s.Shape()).Cty() }

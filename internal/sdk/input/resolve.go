@@ -36,14 +36,14 @@ func (r *resolver) resolve() (v tree.Value) {
 
 	f := r.attribute.Field
 	at := place{field: f, key: f.Name, raw: r.raw()}
-	if r.isFinal(f, at.raw) && !f.Is(sdkdata.Undeclared) {
+	if r.isFinal(f, at.raw) {
 		return at.raw.Flat()
 	}
 	at.config = r.config()
 	switch {
-	case r.isOutsideSchema():
+	case f.Is(sdkdata.Undeclared):
 		return r.outsideSchema(at)
-	case at.raw.State() == tree.Unavailable, f.Is(sdkdata.Undeclared), r.phase() == request.Suppressing:
+	case at.raw.State() == tree.Unavailable, r.phase() == request.Suppressing:
 		return r.ask(at)
 	}
 	v = r.fromRaw(at)
@@ -96,14 +96,7 @@ func (r *resolver) config() tree.Value {
 
 // isOutsideSchema reports whether the attribute is one that the SDK adds to a resource,
 // and that d.Get does not know.
-func (r *resolver) isOutsideSchema() bool { return r.View.isOutsideSchema(r.attribute) }
-
-func (v View) isOutsideSchema(a *request.Attribute) bool {
-	if !a.Field.Is(sdkdata.Undeclared) || a.Name != "id" && a.Name != "timeouts" {
-		return false
-	}
-	return v.Request.HasSchema() || v.Data.Get(a.Name) == nil
-}
+func (View) isOutsideSchema(a *request.Attribute) bool { return a.Field.Is(sdkdata.Undeclared) }
 
 func (r *resolver) outsideSchema(at place) tree.Value {
 	isID := r.attribute.Name == "id"
@@ -206,7 +199,7 @@ func (r *resolver) get(key string) (got any, exists bool) {
 		return got, !r.isCreating()
 	}
 	got, exists = r.Data.GetOkExists(key)
-	if writes, found := r.Request.Writes(r.Data); !found || writes.Has(r.attribute.Field, r.attribute.CountKey) {
+	if r.IsWritten(r.attribute) {
 		_, got = r.Data.GetChange(key)
 	}
 	return got, exists

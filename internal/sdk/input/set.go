@@ -90,7 +90,7 @@ func isTransformed(f *sdkdata.Field, v tree.Value) bool {
 // mendedSet returns the set that d has, without d's faults.
 func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
 	f := at.field
-	if at.config.Len() > 0 && !f.Is(sdkdata.Undeclared) {
+	if at.config.Len() > 0 {
 		configured := sdkdata.AsTaken(f, at.config)
 		if !sdkdata.LooselyEqual(got, configured) && r.followsConfig(at) {
 			return r.withComputed(at, configured, got)

@@ -1,6 +1,8 @@
 package input
 
 import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -56,7 +58,7 @@ func (v View) hasDiff(a *request.Attribute, key string) bool {
 	revision := v.revision(a)
 	diffed, ok := a.Diffed.Get(revision)
 	if !ok {
-		diffed = sdkdata.Diffed(v.Data, a.Name)
+		diffed = sdkdata.Diffed(v.Data.(*schema.ResourceDiff), a.Name)
 		a.Diffed.Put(revision, diffed)
 	}
 	return diffed[key]
@@ -66,5 +68,5 @@ func (v View) hasDiff(a *request.Attribute, key string) bool {
 // below the SDK's key. Only NewServer can tell, for an attribute that holds
 // something Nullable and something Computed.
 func (v View) IsCleared(a *request.Attribute, key string) bool {
-	return v.Request.Callback.Diffed[key] && !v.hasDiff(a, key) && !v.IsWritten(a)
+	return v.Request.Clearable[key] && !v.hasDiff(a, key) && !v.IsWritten(a)
 }

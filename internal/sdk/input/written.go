@@ -1,10 +1,9 @@
 package input
 
 import (
-	"slices"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
-	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -14,34 +13,7 @@ import (
 // IsWritten reports whether the provider has written an attribute of the SDK's, by any
 // means. Terraform's value then no longer describes it.
 func (v View) IsWritten(a *request.Attribute) bool {
-	if writes, found := v.Request.Writes(v.Data); found {
-		return writes.Has(a.Field, a.CountKey)
-	}
-	return a.Written.Load() != nil || v.looksWritten(a)
-}
-
-// looksWritten is IsWritten by the SDK's public methods alone, which is much slower.
-func (v View) looksWritten(a *request.Attribute) (written bool) {
-	if planner, ok := v.Data.(sdkdata.Planner); ok {
-		// UpdatedKeys also has the keys that were given to ForceNew.
-		return a.Field.Is(sdkdata.Computed|sdkdata.Undeclared) && slices.Contains(planner.UpdatedKeys(), a.Name)
-	}
-	defer sdkdata.CatchPanic(new(error)) // reading it will report that
-	got, exists := v.Data.GetOkExists(a.Name)
-	_, unwritten := v.Data.GetChange(a.Name)
-	current := sdkdata.FromGo(got, a.Shape)
-	if got == nil || !tree.Equal(current, sdkdata.FromGo(unwritten, a.Shape)) {
-		return got != nil
-	}
-	if a.Shape.Kind.IsSequence() {
-		_, exists = v.Data.GetOkExists(a.CountKey)
-	}
-	// d has a zero for a value that was planned or stored. Any other zero was written, but in
-	// Crossplane's create, whose diff may still remove what a replaced object had.
-	mayBeLeftOver := v.Request.Phase == request.Untrusted && v.Request.Plan.Known().Err() == nil
-	stored := nullable.ForSDK(a.Field, v.Request.State.Attr(a.Name)).State()
-	hadNone := stored == tree.Null || stored == tree.Unavailable && v.isCreating() && !mayBeLeftOver
-	return exists && hadNone && sdkdata.IsBlank(current) && v.Request.Phase != request.Suppressing && v.planned(a).State() == tree.Null
+	return v.Request.Writes(v.Data).Has(a.Field, a.CountKey)
 }
 
 // A write is what the SDK holds at one part of a written attribute, and what it stands for.
@@ -58,14 +30,10 @@ type write struct {
 // be kept.
 func (v View) written(a *request.Attribute, path string, pos int) (_ tree.Value, err error) {
 	defer sdkdata.CatchPanic(&err)
-	if planner, ok := v.Data.(sdkdata.Planner); ok && !planner.NewValueKnown(a.Name) {
+	if planner, ok := v.Data.(*schema.ResourceDiff); ok && !planner.NewValueKnown(a.Name) {
 		return tree.UnknownOf(a.Shape).Below(path, pos)
 	}
-	at := v.writeOf(a)
-	writes, found := v.Request.Writes(v.Data)
-	if !found {
-		return at.value(sdkdata.FromGo(v.Data.Get(a.Name), a.Shape)).Below(path, pos)
-	}
+	at, writes := v.writeOf(a), v.Request.Writes(v.Data)
 	address := append(make([]string, 0, 4), a.Name)
 	for pos < len(path) {
 		seg, next, err := paths.Next(path, pos)

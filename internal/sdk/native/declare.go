@@ -12,6 +12,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
+	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/msgpack"
@@ -22,6 +23,7 @@ import (
 type Attribute struct {
 	types.Member
 	Shape    *shape.Shape
+	Field    *sdkdata.Field
 	ForceNew bool
 
 	codec       *msgpack.Codec
@@ -57,7 +59,7 @@ func Declare(block *types.Block, forceNew []string, sdkShape *shape.Shape, lifec
 	var names []string
 	for m := range compiled.Members() {
 		a := &Attribute{
-			Member: m, Shape: shape.Of(m.Type), ForceNew: slices.Contains(forceNew, m.Name),
+			Member: m, Shape: shape.Of(m.Type), Field: sdkdata.NewNative(m), ForceNew: slices.Contains(forceNew, m.Name),
 			empty: members.Empty(m), hasComputed: members.Any(m, members.IsComputed),
 		}
 		as.All, names = append(as.All, a), append(names, m.Name)

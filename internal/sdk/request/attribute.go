@@ -30,6 +30,14 @@ func declare(name string, f *sdkdata.Field, a *native.Attribute) Declaration {
 	return Declaration{Name: name, Shape: f.Shape, Field: f, CountKey: sdkdata.CountKey(f, name)}
 }
 
+// Declared returns the Field of the attribute, be it the SDK's or Native.
+func (d *Declaration) Declared() *sdkdata.Field {
+	if d.Native != nil {
+		return d.Native.Field
+	}
+	return d.Field
+}
+
 // An Attribute is a top-level attribute in one request.
 type Attribute struct {
 	*Declaration
@@ -78,7 +86,7 @@ func (m *Memo[T]) Put(revision int, result T) {
 // Attribute returns the top-level attribute with a name. Its error has no path.
 func (r *Request) Attribute(d sdkdata.Data, name string) (*Attribute, error) {
 	if r.Resource == nil {
-		return r.found.attribute(d, r, name)
+		return r.found.attribute(r, name)
 	}
 	i, ok := r.Resource.Shape.Find(name)
 	if !ok {
@@ -114,20 +122,20 @@ func newPage(declarations []Declaration) *page {
 // A foundSchema is the schema of a d that NewServer does not know. The SDK makes its
 // schema anew for many a d, so each part is compiled only when it is first read.
 type foundSchema struct {
-	body  map[string]*schema.Schema // nil if it cannot be found
+	body  map[string]*schema.Schema
 	shape atomic.Pointer[shape.Shape]
 
 	mu         sync.Mutex
 	attributes map[string]*Attribute
 }
 
-func (s *foundSchema) attribute(d sdkdata.Data, r *Request, name string) (*Attribute, error) {
+func (s *foundSchema) attribute(r *Request, name string) (*Attribute, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if a := s.attributes[name]; a != nil {
 		return a, nil
 	}
-	f, err := s.field(d, r, name)
+	f, err := s.field(r, name)
 	if err != nil {
 		return nil, err
 	}
@@ -140,14 +148,14 @@ func (s *foundSchema) attribute(d sdkdata.Data, r *Request, name string) (*Attri
 	return &both.attribute, nil
 }
 
-func (s *foundSchema) field(d sdkdata.Data, r *Request, name string) (*sdkdata.Field, error) {
+func (s *foundSchema) field(r *Request, name string) (*sdkdata.Field, error) {
 	switch declared := s.body[name]; {
 	case declared != nil:
 		return sdkdata.NewAttribute(name, declared)
 	case name == "id":
 		return sdkdata.NewUndeclared(name, shape.Leaf(shape.String)), nil
 	}
-	whole := s.shapeOf(d, r)
+	whole := s.shapeOf(r)
 	if whole.Kind != shape.Object {
 		return nil, paths.ErrUnavailable
 	}
@@ -158,22 +166,19 @@ func (s *foundSchema) field(d sdkdata.Data, r *Request, name string) (*sdkdata.F
 	return sdkdata.NewUndeclared(name, whole.Fields[i]), nil
 }
 
-func (s *foundSchema) shapeOf(d sdkdata.Data, r *Request) *shape.Shape {
+func (s *foundSchema) shapeOf(r *Request) *shape.Shape {
 	if s.shape.Load() == nil {
-		s.shape.CompareAndSwap(nil, s.findShape(d, r))
+		s.shape.CompareAndSwap(nil, s.findShape(r))
 	}
 	return s.shape.Load()
 }
 
 // findShape prefers a raw value that is there, since only that has the timeouts.
-func (s *foundSchema) findShape(d sdkdata.Data, r *Request) *shape.Shape {
+func (s *foundSchema) findShape(r *Request) *shape.Shape {
 	for _, snapshot := range []*Snapshot{&r.Plan, &r.State, &r.Config} {
 		if v := snapshot.Known(); v.Err() == nil {
 			return v.Shape()
 		}
-	}
-	if s.body == nil {
-		return sdkdata.Cty.Types.Shape(d.GetRawConfig().Type())
 	}
 	whole, err := sdkdata.ShapeOf(&schema.Resource{Schema: s.body})
 	if err != nil {

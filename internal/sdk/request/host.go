@@ -2,6 +2,7 @@ package request
 
 import (
 	sdkcty "github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -13,7 +14,7 @@ func fromData(d sdkdata.Data) *Request {
 	body := sdkdata.SchemaOf(d)
 	r := &Request{found: &foundSchema{body: body, attributes: make(map[string]*Attribute, min(len(body), usuallyRead))}}
 	raw := sdkdata.RawOf(d)
-	_, planning := d.(sdkdata.Planner)
+	_, planning := d.(*schema.ResourceDiff)
 	suppressing := sdkdata.IsSuppressing(d)
 	trusted := isFromSDKServer(d, raw, planning || suppressing)
 

@@ -4,105 +4,97 @@ package request
 // address of their d.
 
 import (
-	"context"
+	"fmt"
 	"reflect"
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 	"weak"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 )
 
 // Every read looks here, and a sync.Map would take as long as all the rest of the read.
 var registry = struct {
 	sync.RWMutex
-	byAddress map[uintptr]*entry
-	// latest is found without the lock. A callback does most of its reading as soon as it
-	// starts, and then waits for its API.
-	latest atomic.Pointer[entry]
-}{byAddress: make(map[uintptr]*entry)}
+	byAddress map[uintptr]entry
+	// running is a shortcut that spares the lock. A callback does most of its reading as soon
+	// as it starts, and then waits for its API.
+	running atomic.Pointer[callback]
+}{byAddress: make(map[uintptr]entry)}
 
+// An entry lasts as long as its d, and not only as long as the callback: a function that
+// retry.RetryContext runs goes on reading d after its Create has timed out.
 type entry struct {
-	address uintptr
 	request *Request
-	// isAlive is nil under NewServer, where an entry lasts as long as the callback.
-	// Otherwise it lasts as long as d, whose address may be reused before the cleanup runs.
-	isAlive func() bool
+	owner   weak.Pointer[byte] // the address of a d may be reused before its cleanup runs
 }
 
-// addressOf is 0 for a Data of the caller's own.
-func addressOf(d sdkdata.Data) uintptr {
-	switch d.(type) {
-	case *schema.ResourceData, *schema.ResourceDiff:
-		return uintptr(reflect.ValueOf(d).UnsafePointer())
-	}
-	return 0
+type callback struct {
+	data    sdkdata.Data
+	request *Request
 }
 
-// Of returns the request that d serves, or nil if d is nil.
-func Of(d sdkdata.Data) *Request {
-	address, e := addressOf(d), registry.latest.Load()
-	if e == nil || e.address != address {
-		registry.RLock()
-		e = registry.byAddress[address]
-		registry.RUnlock()
+var errNoData = fmt.Errorf("%w: d is nil, or wraps no *schema.ResourceData or *schema.ResourceDiff", paths.ErrUnavailable)
+
+// Of returns the SDK's own d that d is or wraps, and the request that it serves.
+func Of(d sdkdata.Data) (sdkdata.Data, *Request, error) {
+	if running := registry.running.Load(); running != nil && running.data == d {
+		return d, running.request, nil
 	}
-	if e != nil && (e.isAlive == nil || e.isAlive()) {
-		return e.request
+	start := startOf(d)
+	if start == nil {
+		d = sdkdata.Unwrap(d)
+		start = startOf(d)
 	}
-	if sdkdata.IsNil(d) {
-		return nil
+	switch {
+	case sdkdata.ErrUnsupported != nil:
+		return nil, nil, sdkdata.ErrUnsupported
+	case start == nil:
+		return nil, nil, errNoData
+	}
+	registry.RLock()
+	e := registry.byAddress[uintptr(unsafe.Pointer(start))]
+	registry.RUnlock()
+	if e.owner.Value() == start {
+		return d, e.request, nil
 	}
 	r := fromData(d)
-	switch d := d.(type) {
-	case *schema.ResourceData:
-		registerWhileAlive(r, d)
-	case *schema.ResourceDiff:
-		registerWhileAlive(r, d)
+	register(start, r)
+	return d, r, nil
+}
+
+// startOf points to the first byte of a d of the SDK's own, and is nil for any other.
+func startOf(d sdkdata.Data) *byte {
+	switch d.(type) {
+	case *schema.ResourceData, *schema.ResourceDiff:
+		return (*byte)(reflect.ValueOf(d).UnsafePointer())
 	}
-	return r
+	return nil
 }
 
-func registerWhileAlive[D any](r *Request, d *D) {
-	owner, address := weak.Make(d), uintptr(reflect.ValueOf(d).UnsafePointer())
-	remove := register(&entry{address: address, request: r, isAlive: func() bool { return owner.Value() != nil }})
-	runtime.AddCleanup(d, func(remove func()) { remove() }, remove)
-}
-
-// register adds an entry. remove leaves alone one that has since taken its address.
-func register(e *entry) (remove func()) {
+func register(start *byte, r *Request) {
+	address, e := uintptr(unsafe.Pointer(start)), entry{r, weak.Make(start)}
 	registry.Lock()
 	defer registry.Unlock()
-	registry.byAddress[e.address] = e
-	registry.latest.Store(e)
-	return func() {
+	registry.byAddress[address] = e
+	runtime.AddCleanup(start, func(e entry) {
 		registry.Lock()
 		defer registry.Unlock()
-		registry.latest.CompareAndSwap(e, nil)
-		if registry.byAddress[e.address] == e {
-			delete(registry.byAddress, e.address)
+		if registry.byAddress[address] == e {
+			delete(registry.byAddress, address)
 		}
-	}
+	}, e)
 }
 
-// Bind lets the d of a callback find r, until release is called.
-func (r *Request) Bind(callback Callback) (release func()) {
-	r.Callback = callback
-	return register(&entry{address: addressOf(callback.Data), request: r})
-}
-
-type contextKey struct{}
-
-// Attach returns a context that carries r, which may be nil, through the SDK to its callbacks.
-func (r *Request) Attach(ctx context.Context) context.Context {
-	return context.WithValue(ctx, contextKey{}, r)
-}
-
-// From returns the request that ctx carries, or nil.
-func From(ctx context.Context) *Request {
-	r, _ := ctx.Value(contextKey{}).(*Request)
-	return r
+// Bind lets d find r from now on. Call finish when the callback returns.
+func (r *Request) Bind(d sdkdata.Data) (finish func()) {
+	register(startOf(d), r)
+	running := &callback{d, r}
+	registry.running.Store(running)
+	return func() { registry.running.CompareAndSwap(running, nil) }
 }

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -31,9 +30,8 @@ const (
 	Reading
 )
 
-// A Request is what we know about one call of Terraform's for one object. Without
-// NewServer it is worked out from a d, and must not refer to that d, or neither would
-// ever be collected.
+// A Request is what we know about one call of Terraform's for one object. It is kept as
+// long as its d is, so it must not refer to that d, or neither would ever be collected.
 type Request struct {
 	// Resource is nil without NewServer.
 	Resource *Resource
@@ -48,27 +46,15 @@ type Request struct {
 	// AfterImport marks the first Read after an import, when the state says nothing yet.
 	AfterImport bool
 
-	// Callback is what the last callback left behind. It is zero without NewServer.
-	Callback Callback
+	// Clearable has the keys that had a diff before CustomizeDiff ran, in the attributes that
+	// hold something Nullable and something Computed.
+	Clearable sdkdata.KeySet
 
 	pages   []atomic.Pointer[page] // under NewServer, in the order of Resource.Shape.Names
 	prepare sync.Once
 	found   *foundSchema // without NewServer
 
 	writes atomic.Pointer[sdkdata.Writes]
-}
-
-// A Callback is one run of the provider's code.
-type Callback struct {
-	Data sdkdata.Data
-	// Input is the view of Data, kept so that asking for it allocates nothing.
-	Input tree.Value
-	// Diffed has the keys that had a diff before CustomizeDiff ran, in the attributes of Uncleared.
-	Diffed sdkdata.KeySet
-	// Uncleared is what CustomizeDiff's calls of Clear have left of Proposed.
-	Uncleared Attributes
-	// Imported are the objects that an importer returned.
-	Imported []*schema.ResourceData
 }
 
 // New starts a request under NewServer. A value that the call does not have is nil.
@@ -106,28 +92,25 @@ func (r *Request) Expected(name string) tree.Value {
 	return tree.Value{}
 }
 
-// Shape returns the type of the whole object. It is of kind Invalid if d does not say.
-func (r *Request) Shape(d sdkdata.Data) *shape.Shape {
+// Shape returns the type of the whole object. It is of kind Invalid if the SDK rejects the schema.
+func (r *Request) Shape(sdkdata.Data) *shape.Shape {
 	if r.Resource != nil {
 		return r.Resource.Shape
 	}
-	return r.found.shapeOf(d, r)
+	return r.found.shapeOf(r)
 }
 
-// HasSchema reports whether the SDK's schema is at hand. If not, every Field is Undeclared.
-func (r *Request) HasSchema() bool { return r.Resource != nil || r.found.body != nil }
-
-// Writes returns what d.Set or d.SetNew has written, and whether that can be told.
-func (r *Request) Writes(d sdkdata.Data) (sdkdata.Writes, bool) {
+// Writes returns what d.Set or d.SetNew has written.
+func (r *Request) Writes(d sdkdata.Data) sdkdata.Writes {
 	// A writer takes a lock to hand out its map.
 	if writes := r.writes.Load(); writes != nil {
-		return *writes, true
+		return *writes
 	}
-	writer, found := sdkdata.WriterOf(d)
+	writer := sdkdata.WriterOf(d)
 	if writer == nil {
-		return sdkdata.Writes{}, found
+		return sdkdata.Writes{}
 	}
 	writes := sdkdata.WritesOf(writer)
 	r.writes.Store(&writes)
-	return writes, true
+	return writes
 }

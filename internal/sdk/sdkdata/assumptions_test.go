@@ -11,6 +11,7 @@ import (
 	"log"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -98,30 +99,18 @@ func whilePlanning(t *testing.T, config attrs, customize func(*schema.Resource, 
 }
 
 func TestEachPrivateFieldIsFound(t *testing.T) {
-	for name, found := range map[string]bool{
-		"ResourceData.schema":    private.dataSchema.found,
-		"ResourceData.setWriter": private.dataWriter.found,
-		"ResourceData.state":     private.dataState.found,
-		"ResourceData.diff":      private.dataDiff.found,
-		"ResourceData.config":    private.dataConfig.found,
-		"ResourceData.partial":   private.dataPartial.found,
-		"ResourceDiff.schema":    private.diffSchema.found,
-		"ResourceDiff.newWriter": private.diffWriter != nil,
-		"ResourceDiff.diff":      private.diffDiff.found,
-	} {
-		if !found {
-			t.Errorf("the SDK has renamed or retyped %s", name)
-		}
+	if ErrUnsupported != nil {
+		t.Error(ErrUnsupported)
 	}
 }
 
-func TestARenamedOrRetypedFieldIsAbsent(t *testing.T) {
-	d := thing().TestResourceData()
-	if _, found := findField[schema.ResourceData, bool]("renamed").in(d); found {
-		t.Error("found a field that is not there")
-	}
-	if _, found := findField[schema.ResourceData, string]("partial").in(d); found {
-		t.Error("found a field of another type")
+func TestARenamedOrRetypedFieldIsAnErrorThatNamesTheSDK(t *testing.T) {
+	var missing missingFields
+	new(privateField[schema.ResourceData, bool]).find("renamed", &missing)
+	new(privateField[schema.ResourceData, string]).find("partial", &missing)
+	want := regexp.MustCompile(`terraform-plugin-sdk v2\.\d+\.\d+, which lacks ResourceData.renamed, ResourceData.partial;`)
+	if err := missing.err(); err == nil || !want.MatchString(err.Error()) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -131,12 +120,12 @@ func TestPrivateFieldsOfResourceData(t *testing.T) {
 	if SchemaOf(d)["name"] != r.Schema["name"] {
 		t.Error("schema is not the resource's")
 	}
-	if w, found := WriterOf(d); !found || w != nil && len(w.Map()) > 0 {
+	if w := WriterOf(d); w != nil && len(w.Map()) > 0 {
 		t.Error("setWriter has writes before any were made")
 	}
 	for _, want := range []bool{true, false} {
 		d.Partial(want)
-		if on, found := IsPartial(d); on != want || !found {
+		if on := IsPartial(d); on != want {
 			t.Errorf("after Partial(%t), partial is %t", want, on)
 		}
 	}
@@ -152,7 +141,7 @@ func TestPrivateFieldsOfResourceDiff(t *testing.T) {
 			t.Errorf("Clear does not show in diff: %v", err)
 		}
 		err := d.SetNew("etag", "b")
-		if w, _ := WriterOf(d); err != nil || w == nil || w.Map()["etag"] != "b" {
+		if w := WriterOf(d); err != nil || w == nil || w.Map()["etag"] != "b" {
 			t.Errorf("SetNew does not show in newWriter: %v", err)
 		}
 	})
@@ -171,7 +160,7 @@ func TestOnlyASuppressorHasAConfigAndNoDiff(t *testing.T) {
 		if ran = true; !IsSuppressing(d) {
 			t.Error("the d of a DiffSuppressFunc is not recognised")
 		}
-		checkRaw(t, RawOf(d), rawFromGetters(d))
+		checkRaw(t, RawOf(d), Raw{d.GetRawConfig(), d.GetRawPlan(), d.GetRawState()})
 		return false
 	}
 	if planUpdate(t, r, attrs{"name": sdkcty.StringVal("new")}, ""); !ran {
@@ -191,7 +180,7 @@ func TestInternalMapMakesAResourceData(t *testing.T) {
 		t.Errorf("the name of %q goes from %q to %q", d.Id(), before, after)
 	}
 	checkRaw(t, RawOf(d), raw)
-	checkRaw(t, rawFromGetters(d), raw)
+	checkRaw(t, Raw{d.GetRawConfig(), d.GetRawPlan(), d.GetRawState()}, raw)
 }
 
 func TestThePlaceholderIsTheSDKs(t *testing.T) {
@@ -268,7 +257,7 @@ func TestFlatMapKeys(t *testing.T) {
 		r := thing()
 		d, f := r.TestResourceData(), fieldOf(r, c.name)
 		d.SetId("1")
-		w, _ := WriterOf(d)
+		w := WriterOf(d)
 		writes := WritesOf(w) // taken before the write, since a writer keeps one map
 		if writes.Has(f, CountKey(f, c.name)) {
 			t.Errorf("%s is written from the start", c.name)

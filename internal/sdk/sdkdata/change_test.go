@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue/internal/sdk/input"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
-	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
@@ -57,7 +57,7 @@ func TestSeesChangeIsHasChange(t *testing.T) {
 	askedOneElement := 0
 	draw.Check(t, features, 200, func(c draw.Case) (err error) {
 		inEachUpdate(c, func(d *schema.ResourceData) {
-			r := request.Of(d)
+			r := input.Of(d).Request
 			for _, f := range r.Resource.Nullables {
 				asked := &askedData{Data: d}
 				// The server asks only once it has taken back what it knows the SDK cannot see.

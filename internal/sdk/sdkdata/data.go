@@ -3,6 +3,7 @@ package sdkdata
 import (
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 
 	sdkcty "github.com/hashicorp/go-cty/cty"
@@ -10,10 +11,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/tfvalue/tfvalue/internal/shape"
-	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// Data is sdkv2.Data: what ResourceData and ResourceDiff have in common.
+// Data is sdkv2.Data: what ResourceData and ResourceDiff have in common. The functions of
+// this package take only one of those two, as Unwrap returns it.
 type Data interface {
 	Id() string
 	Get(key string) any
@@ -25,71 +26,49 @@ type Data interface {
 	GetRawState() sdkcty.Value
 }
 
-// A Planner is the Data of CustomizeDiff.
-type Planner interface {
-	NewValueKnown(key string) bool
-	UpdatedKeys() []string
-	GetChangedKeysPrefix(prefix string) []string
-}
+// Unwrap returns the SDK's own d that d is or wraps, or nil if there is none:
+//
+//	type loggedData struct{ *schema.ResourceData }
+func Unwrap(d Data) Data { return unwrap(reflect.ValueOf(d), maxWrappers) }
 
-// IsNil reports whether d is nil, with a type or without.
-func IsNil(d Data) bool {
-	switch d := d.(type) {
-	case *schema.ResourceData:
-		return d == nil
-	case *schema.ResourceDiff:
-		return d == nil
+// maxWrappers ends the search in a wrapper that refers to itself.
+const maxWrappers = 6
+
+func unwrap(v reflect.Value, depth int) Data {
+	switch {
+	case depth == 0, !v.IsValid(), v.IsZero():
+	case v.Type() == reflect.TypeFor[*schema.ResourceData]():
+		return (*schema.ResourceData)(v.UnsafePointer())
+	case v.Type() == reflect.TypeFor[*schema.ResourceDiff]():
+		return (*schema.ResourceDiff)(v.UnsafePointer())
+	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Interface:
+		return unwrap(v.Elem(), depth)
+	case v.Kind() == reflect.Struct:
+		for _, field := range v.Fields() {
+			if !field.Type().Implements(reflect.TypeFor[Data]()) {
+				continue
+			}
+			if d := unwrap(field, depth-1); d != nil {
+				return d
+			}
+		}
 	}
-	return d == nil
+	return nil
 }
 
 // IsNew reports whether d is that of a Create.
 func IsNew(d Data) bool {
-	data, ok := d.(interface{ IsNewResource() bool })
-	return ok && data.IsNewResource()
-}
-
-// IsSuppressing reports whether d is the one that a DiffSuppressFunc gets while the
-// SDK works out a diff.
-func IsSuppressing(d Data) bool {
-	if s, found := sourcesOf(d); found {
-		return s.config != nil && s.diff == nil
-	}
 	data, ok := d.(*schema.ResourceData)
-	if !ok || data.IsNewResource() {
-		return false
-	}
-	if !data.GetRawConfig().IsWhollyKnown() {
-		return true // no other ResourceData is handed out before the configuration is known
-	}
-	// It has a plan and no diff, which also holds for an Update with nothing to do.
-	plan, state := data.GetRawPlan(), data.GetRawState()
-	return !data.HasChangesExcept() && !plan.IsNull() && !state.IsNull() && !isOnlyToBeComputed(plan, state)
-}
-
-// isOnlyToBeComputed reports whether a plan has unknowns, and changes nothing else that the
-// SDK can see. In an Update, those must not read as unknown.
-func isOnlyToBeComputed(plan, state sdkcty.Value) bool {
-	after, _ := WithoutFrail(tree.WithoutUnknowns(Cty.View(plan)))
-	before, _ := WithoutFrail(Cty.View(state))
-	return !plan.IsWhollyKnown() && LooselyEqual(after, before)
-}
-
-// DiffKeys returns the keys at or below prefix for which CustomizeDiff has a diff.
-func DiffKeys(d Data, prefix string) []string {
-	if planner, ok := d.(Planner); ok {
-		return planner.GetChangedKeysPrefix(prefix)
-	}
-	return nil
+	return ok && data.IsNewResource()
 }
 
 // A KeySet has keys of a diff, and each key that one of them lies below.
 type KeySet map[string]bool
 
-// Diffed returns the DiffKeys as a KeySet.
-func Diffed(d Data, prefix string) KeySet {
+// Diffed returns the keys at or below prefix for which CustomizeDiff has a diff.
+func Diffed(d *schema.ResourceDiff, prefix string) KeySet {
 	diffed := make(KeySet)
-	for _, key := range DiffKeys(d, prefix) {
+	for _, key := range d.GetChangedKeysPrefix(prefix) {
 		for end := len(key); end > 0 && !diffed[key[:end]]; end = strings.LastIndexByte(key[:end], '.') {
 			diffed[key[:end]] = true
 		}
@@ -99,7 +78,7 @@ func Diffed(d Data, prefix string) KeySet {
 
 // IsKnown is NewValueKnown for any kind of value. The SDK marks a collection as
 // unknown by its count.
-func IsKnown(planner Planner, f *Field, key string, creating bool) bool {
+func IsKnown(planner *schema.ResourceDiff, f *Field, key string, creating bool) bool {
 	switch {
 	case !planner.NewValueKnown(key):
 		return false
@@ -116,34 +95,6 @@ func IsKnown(planner Planner, f *Field, key string, creating bool) bool {
 
 // Raw holds the raw values of a d. One that the host never filled in is cty.NilVal.
 type Raw struct{ Config, Plan, State sdkcty.Value }
-
-// RawOf returns the raw values of d.
-func RawOf(d Data) Raw {
-	s, found := sourcesOf(d)
-	if !found {
-		return rawFromGetters(d)
-	}
-	var raw Raw
-	if s.state != nil {
-		raw = Raw{s.state.RawConfig, s.state.RawPlan, s.state.RawState}
-	}
-	if s.config != nil {
-		raw.Config = unlessNull(s.config.CtyValue, raw.Config)
-	}
-	if s.diff != nil {
-		raw = Raw{unlessNull(s.diff.RawConfig, raw.Config), unlessNull(s.diff.RawPlan, raw.Plan), unlessNull(s.diff.RawState, raw.State)}
-	}
-	return raw
-}
-
-func rawFromGetters(d Data) Raw {
-	raw := Raw{d.GetRawConfig(), d.GetRawPlan(), d.GetRawState()}
-	if _, planning := d.(Planner); !planning {
-		// A ResourceData makes up a null for a value that it was never given.
-		raw.State = unlessNull(raw.State, sdkcty.NilVal)
-	}
-	return raw
-}
 
 func unlessNull(v, otherwise sdkcty.Value) sdkcty.Value {
 	if v.IsNull() {

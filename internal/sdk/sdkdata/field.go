@@ -11,7 +11,7 @@ import (
 )
 
 // A Trait is something that a schema says about a Field. Traits combine with |.
-type Trait uint16
+type Trait uint32
 
 const (
 	// Computed means that the provider may choose the value.
@@ -39,9 +39,12 @@ const (
 	Integer
 	// Float is a TypeFloat.
 	Float
-	// Undeclared has a type and no schema: the id, the timeouts, and everything if
-	// the schema cannot be found.
+	// AtMostOne is a list or set with MaxItems: 1.
+	AtMostOne
+	// Undeclared has a type and no schema: the id and the timeouts, which the SDK adds.
 	Undeclared
+	// Native is part of an Extension's Native, which the SDK never sees.
+	Native
 	// Nullable is named in an Extension, so that its null differs from its zero.
 	Nullable
 	// ForcesReplace is Nullable, or a set that holds something Nullable, and cannot
@@ -94,10 +97,7 @@ func newField(parent *Field, name string, declared *schema.Schema, s *shape.Shap
 		f.Schema = noSchema
 		f.Mark(Undeclared)
 	}
-	f.Mark(traitsOf(f.Schema))
-	if parent != nil && parent.Is(Suppressed) {
-		f.Mark(Suppressed)
-	}
+	f.markDeclared()
 	switch {
 	case s.Elem != nil:
 		f.Elem = newField(f, "", elemSchema(declared, s.Elem), s.Elem)
@@ -134,26 +134,28 @@ func elemSchema(collection *schema.Schema, s *shape.Shape) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeString}
 }
 
-func traitsOf(s *schema.Schema) (traits Trait) {
-	add := func(trait Trait, holds bool) {
-		if holds {
-			traits |= trait
-		}
-	}
+func (f *Field) markDeclared() {
+	s := f.Schema
 	configurable := s.Optional || s.Required
-	add(Computed, s.Computed)
-	add(Output, s.Computed && !configurable)
-	add(WriteOnly, s.WriteOnly)
-	add(Defaulted, s.Default != nil || s.DefaultFunc != nil)
-	add(StateFunc, s.StateFunc != nil)
-	add(Suppressed, s.DiffSuppressFunc != nil)
-	add(CustomHash, s.Set != nil && s.Type == schema.TypeSet)
-	add(Blocks, holdsBlocks(s) && configurable && s.ConfigMode != schema.SchemaConfigModeAttr)
-	add(Set, s.Type == schema.TypeSet)
-	add(Map, s.Type == schema.TypeMap)
-	add(Integer, s.Type == schema.TypeInt)
-	add(Float, s.Type == schema.TypeFloat)
-	return traits
+	f.markIf(Computed, s.Computed)
+	f.markIf(Output, s.Computed && !configurable)
+	f.markIf(WriteOnly, s.WriteOnly)
+	f.markIf(Defaulted, s.Default != nil || s.DefaultFunc != nil)
+	f.markIf(StateFunc, s.StateFunc != nil)
+	f.markIf(Suppressed, s.DiffSuppressFunc != nil || f.Parent.Is(Suppressed))
+	f.markIf(CustomHash, s.Set != nil && s.Type == schema.TypeSet)
+	f.markIf(Blocks, holdsBlocks(s) && configurable && s.ConfigMode != schema.SchemaConfigModeAttr)
+	f.markIf(Set, s.Type == schema.TypeSet)
+	f.markIf(Map, s.Type == schema.TypeMap)
+	f.markIf(AtMostOne, s.MaxItems == 1)
+	f.markIf(Integer, s.Type == schema.TypeInt)
+	f.markIf(Float, s.Type == schema.TypeFloat)
+}
+
+func (f *Field) markIf(trait Trait, holds bool) {
+	if holds {
+		f.Mark(trait)
+	}
 }
 
 func holdsBlocks(s *schema.Schema) bool {
@@ -183,16 +185,20 @@ func (f *Field) Is(traits Trait) bool { return f != nil && f.own&traits != 0 }
 // Holds reports whether f or anything inside it has any of the traits.
 func (f *Field) Holds(traits Trait) bool { return f != nil && f.held&traits != 0 }
 
-// Child returns the Field of child i of a value of f. It is nil if f is.
+// Child returns the Field of child i of a value of f. It is nil if f is, and inside a
+// dynamic value.
 func (f *Field) Child(i int) *Field {
 	switch {
 	case f == nil:
 		return nil
-	case f.Elem != nil:
+	case f.Fields == nil:
 		return f.Elem
 	}
 	return f.Fields[i]
 }
+
+// HoldsBlocks reports whether f is a collection of blocks or of other objects.
+func (f *Field) HoldsBlocks() bool { return f.Elem != nil && f.Elem.Shape.Kind == shape.Object }
 
 // Attr returns the attribute of an object, or nil.
 func (f *Field) Attr(name string) *Field {

@@ -4,6 +4,7 @@ package sdkdata
 // set has its length under #, and a map under %.
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -173,4 +174,27 @@ func checksum(set *Field, elem tree.Value) (sum int, ok bool) {
 	}
 	sum = stored.F(stored.List()[0])
 	return max(sum, -sum), true // the SDK drops the sign
+}
+
+// InSDKOrder returns the elements of a flat set of primitives as Set.List has them: by their
+// hashes, as text. A provider that sends them in another order changes its requests.
+func InSDKOrder(set *Field, v tree.Value) []tree.Value {
+	hash := set.Schema.ZeroValue().(*schema.Set).F
+	type hashed struct {
+		code string
+		elem tree.Value
+	}
+	all, elems := make([]hashed, v.Len()), v.Children()
+	for i, elem := range elems {
+		all[i].elem = elem
+		if x, errs := ToGo(set.Elem, Present(set.Elem, elem)); errs == nil {
+			sum := hash(x)
+			all[i].code = strconv.Itoa(max(sum, -sum))
+		}
+	}
+	slices.SortStableFunc(all, func(a, b hashed) int { return strings.Compare(a.code, b.code) })
+	for i := range all {
+		elems[i] = all[i].elem
+	}
+	return elems
 }

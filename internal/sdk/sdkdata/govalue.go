@@ -172,8 +172,8 @@ func mappingToGo(f *Field, v tree.Value) (_ any, errs paths.Errors) {
 
 // numberToGo refuses what d.Set would silently truncate or round.
 func numberToGo(f *Field, n number.Number) (any, error) {
-	i, err := n.Int(strconv.IntSize)
-	if f.Is(Integer) || f.Is(Undeclared) && err == nil {
+	if f.Is(Integer) {
+		i, err := n.Int(strconv.IntSize)
 		return int(i), err
 	}
 	return n.Float(64)

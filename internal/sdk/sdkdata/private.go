@@ -1,34 +1,21 @@
 package sdkdata
 
-// This is the only file that reads the SDK's private fields, and it assigns to none. A
-// field that is renamed or retyped reads as absent, a test fails, and callers fall
-// back on the SDK's public methods.
+// This is the only file that reads the SDK's private fields, and it assigns to none.
 
 import (
+	"fmt"
 	"reflect"
+	"runtime/debug"
+	"strings"
 	"unsafe"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 )
 
-// A privateField is a field of type T in the struct S.
-type privateField[S, T any] struct {
-	offset uintptr
-	found  bool
-}
-
-func findField[S, T any](name string) privateField[S, T] {
-	f, ok := reflect.TypeFor[S]().FieldByName(name)
-	return privateField[S, T]{f.Offset, ok && len(f.Index) == 1 && f.Type == reflect.TypeFor[T]()}
-}
-
-func (f privateField[S, T]) in(s *S) (field T, found bool) {
-	if !f.found {
-		return field, false
-	}
-	return *(*T)(unsafe.Add(unsafe.Pointer(s), f.offset)), true
-}
+// private has the fields that we read. ErrUnsupported is nil unless the SDK has renamed or
+// retyped one. Then none may be read, for without it some answers would be wrong.
+var private, ErrUnsupported = findPrivateFields()
 
 type privateFields struct {
 	// The schema has the types where there is no raw value to take them from, and no
@@ -54,126 +41,133 @@ type privateFields struct {
 	dataPartial privateField[schema.ResourceData, bool]
 }
 
-var private = privateFields{
-	dataSchema:  findField[schema.ResourceData, map[string]*schema.Schema]("schema"),
-	diffSchema:  findField[schema.ResourceDiff, map[string]*schema.Schema]("schema"),
-	dataWriter:  findField[schema.ResourceData, *schema.MapFieldWriter]("setWriter"),
-	diffWriter:  findDiffWriter(reflect.TypeFor[schema.ResourceDiff]()),
-	dataState:   findField[schema.ResourceData, *terraform.InstanceState]("state"),
-	dataDiff:    findField[schema.ResourceData, *terraform.InstanceDiff]("diff"),
-	dataConfig:  findField[schema.ResourceData, *terraform.ResourceConfig]("config"),
-	diffDiff:    findField[schema.ResourceDiff, *terraform.InstanceDiff]("diff"),
-	dataPartial: findField[schema.ResourceData, bool]("partial"),
+func findPrivateFields() (p privateFields, err error) {
+	var missing missingFields
+	p.dataSchema.find("schema", &missing)
+	p.diffSchema.find("schema", &missing)
+	p.dataWriter.find("setWriter", &missing)
+	p.dataState.find("state", &missing)
+	p.dataDiff.find("diff", &missing)
+	p.dataConfig.find("config", &missing)
+	p.diffDiff.find("diff", &missing)
+	p.dataPartial.find("partial", &missing)
+	p.diffWriter = findDiffWriter(reflect.TypeFor[schema.ResourceDiff](), &missing)
+	return p, missing.err()
 }
 
-func findDiffWriter(diff reflect.Type) []int {
+// A privateField is the offset of a field of type T in the struct S.
+type privateField[S, T any] uintptr
+
+func (f *privateField[S, T]) find(name string, missing *missingFields) {
+	field, ok := reflect.TypeFor[S]().FieldByName(name)
+	if !ok || len(field.Index) != 1 || field.Type != reflect.TypeFor[T]() {
+		*missing = append(*missing, reflect.TypeFor[S]().Name()+"."+name)
+	}
+	*f = privateField[S, T](field.Offset)
+}
+
+func (f privateField[S, T]) in(s *S) T { return *(*T)(unsafe.Add(unsafe.Pointer(s), f)) }
+
+func findDiffWriter(diff reflect.Type, missing *missingFields) []int {
 	outer, ok := diff.FieldByName("newWriter")
-	if !ok || outer.Type.Kind() != reflect.Pointer || outer.Type.Elem().Kind() != reflect.Struct {
-		return nil
-	}
-	inner, ok := outer.Type.Elem().FieldByName("MapFieldWriter")
-	if !ok || inner.Type != reflect.TypeFor[*schema.MapFieldWriter]() {
-		return nil
-	}
-	return append(outer.Index, inner.Index...)
-}
-
-// HidePrivateFields acts as if the SDK had renamed them all but the schema, until restore
-// is called. It is for tests, which must not run in parallel with it.
-func HidePrivateFields() (restore func()) {
-	return replacePrivate(privateFields{dataSchema: private.dataSchema, diffSchema: private.diffSchema})
-}
-
-// HideSchema is HidePrivateFields for the schema too.
-func HideSchema() (restore func()) { return replacePrivate(privateFields{}) }
-
-func replacePrivate(with privateFields) (restore func()) {
-	found := private
-	private = with
-	return func() { private = found }
-}
-
-// SchemaOf returns the schema behind d, or nil if it cannot be found.
-func SchemaOf(d Data) map[string]*schema.Schema {
-	switch d := d.(type) {
-	case *schema.ResourceData:
-		body, _ := private.dataSchema.in(d)
-		return body
-	case *schema.ResourceDiff:
-		body, _ := private.diffSchema.in(d)
-		return body
-	}
-	// A caller's own Data most likely embeds the SDK's.
-	wrapper := reflect.Indirect(reflect.ValueOf(d))
-	for i := 0; wrapper.Kind() == reflect.Struct && i < wrapper.NumField(); i++ {
-		if field := wrapper.Field(i); field.CanInterface() && wrapper.Type().Field(i).Anonymous {
-			if inner, ok := field.Interface().(Data); ok && !IsNil(inner) {
-				return SchemaOf(inner)
-			}
+	if ok && outer.Type.Kind() == reflect.Pointer && outer.Type.Elem().Kind() == reflect.Struct {
+		inner, _ := outer.Type.Elem().FieldByName("MapFieldWriter")
+		if inner.Type == reflect.TypeFor[*schema.MapFieldWriter]() {
+			return append(outer.Index, inner.Index...)
 		}
 	}
+	*missing = append(*missing, diff.Name()+".newWriter")
 	return nil
 }
 
-// WriterOf returns what keeps the writes of d.Set or d.SetNew, and whether that can be
-// told. A d makes its writer on first use, so a nil one has no writes.
-func WriterOf(d Data) (w *schema.MapFieldWriter, found bool) {
-	switch d := d.(type) {
-	case *schema.ResourceData:
-		return private.dataWriter.in(d)
-	case *schema.ResourceDiff:
-		if private.diffWriter == nil {
-			return nil, false
-		}
-		field, err := reflect.ValueOf(d).Elem().FieldByIndexErr(private.diffWriter)
-		if err != nil {
-			return nil, true
-		}
-		return (*schema.MapFieldWriter)(field.UnsafePointer()), true
+type missingFields []string
+
+func (m missingFields) err() error {
+	if len(m) == 0 {
+		return nil
 	}
-	return nil, false
+	return fmt.Errorf("tfvalue cannot work with terraform-plugin-sdk %s, which lacks %s; upgrade tfvalue, or use the SDK that its go.mod names",
+		sdkVersion(), strings.Join(m, ", "))
 }
 
-// sources are what a ResourceData reads its values from. Each may be nil.
-type sources struct {
-	state  *terraform.InstanceState
-	config *terraform.ResourceConfig
-	diff   *terraform.InstanceDiff
+func sdkVersion() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range build.Deps {
+			if module.Path != "github.com/hashicorp/terraform-plugin-sdk/v2" {
+				continue
+			}
+			if fork := module.Replace; fork != nil {
+				return fmt.Sprintf("%s (replaced by %s %s)", module.Version, fork.Path, fork.Version)
+			}
+			return module.Version
+		}
+	}
+	return "of an unknown version"
 }
 
-func sourcesOf(d Data) (s sources, found bool) {
+// SchemaOf returns the schema behind d.
+func SchemaOf(d Data) map[string]*schema.Schema {
+	if diff, ok := d.(*schema.ResourceDiff); ok {
+		return private.diffSchema.in(diff)
+	}
+	return private.dataSchema.in(d.(*schema.ResourceData))
+}
+
+// WriterOf returns what keeps the writes of d.Set or d.SetNew. A d makes its writer on first
+// use, so a nil one has no writes.
+func WriterOf(d Data) *schema.MapFieldWriter {
+	if data, ok := d.(*schema.ResourceData); ok {
+		return private.dataWriter.in(data)
+	}
+	field, err := reflect.ValueOf(d).Elem().FieldByIndexErr(private.diffWriter)
+	if err != nil {
+		return nil
+	}
+	return (*schema.MapFieldWriter)(field.UnsafePointer())
+}
+
+// IsSuppressing reports whether d is the one that a DiffSuppressFunc gets while the
+// SDK works out a diff.
+func IsSuppressing(d Data) bool {
+	data, ok := d.(*schema.ResourceData)
+	return ok && private.dataConfig.in(data) != nil && private.dataDiff.in(data) == nil
+}
+
+// RawOf returns the raw values of d.
+func RawOf(d Data) (raw Raw) {
 	data, ok := d.(*schema.ResourceData)
 	if !ok {
-		return s, false
+		return Raw{d.GetRawConfig(), d.GetRawPlan(), d.GetRawState()}
 	}
-	state, stateFound := private.dataState.in(data)
-	config, configFound := private.dataConfig.in(data)
-	diff, diffFound := private.dataDiff.in(data)
-	return sources{state, config, diff}, stateFound && configFound && diffFound
+	if state := private.dataState.in(data); state != nil {
+		raw = Raw{state.RawConfig, state.RawPlan, state.RawState}
+	}
+	if config := private.dataConfig.in(data); config != nil {
+		raw.Config = unlessNull(config.CtyValue, raw.Config)
+	}
+	if diff := private.dataDiff.in(data); diff != nil {
+		raw = Raw{unlessNull(diff.RawConfig, raw.Config), unlessNull(diff.RawPlan, raw.Plan), unlessNull(diff.RawState, raw.State)}
+	}
+	return raw
 }
 
 // Revision returns a number that changes if what d has may have changed other than by
 // a write. CustomizeDiff can clear part of the diff, and the d of a DiffSuppressFunc
 // loses its state between the two passes of Resource.Diff.
 func Revision(d Data) int {
-	if s, found := sourcesOf(d); found && s.state == nil {
+	if diff, ok := d.(*schema.ResourceDiff); ok {
+		return len(private.diffDiff.in(diff).Attributes)
+	}
+	if private.dataState.in(d.(*schema.ResourceData)) == nil {
 		return -1
 	}
-	if d, ok := d.(*schema.ResourceDiff); ok {
-		if diff, _ := private.diffDiff.in(d); diff != nil {
-			return len(diff.Attributes)
-		}
-	}
-	return len(DiffKeys(d, ""))
+	return 0
 }
 
 // LendDiffs gives d an empty diff at keys that have none, until takeBack is called. d.Get
 // reads that as the zero of a primitive, and never looks at a collection's own key.
 func LendDiffs(d *schema.ResourceDiff, keys []string) (takeBack func()) {
-	diff, _ := private.diffDiff.in(d)
-	if diff == nil {
-		return func() {}
-	}
+	diff := private.diffDiff.in(d)
 	for _, key := range keys {
 		diff.Attributes[key] = new(terraform.ResourceAttrDiff)
 	}
@@ -184,5 +178,5 @@ func LendDiffs(d *schema.ResourceDiff, keys []string) (takeBack func()) {
 	}
 }
 
-// IsPartial reports whether d.Partial is on, and whether that can be told.
-func IsPartial(d *schema.ResourceData) (on, found bool) { return private.dataPartial.in(d) }
+// IsPartial reports whether d.Partial is on.
+func IsPartial(d *schema.ResourceData) bool { return private.dataPartial.in(d) }

@@ -247,22 +247,34 @@ func TestSchemasThatTheSDKRejects(t *testing.T) {
 func TestAnotherLayoutOfTheSDKReadsAsAbsent(t *testing.T) {
 	type otherWriter struct{ MapFieldWriter schema.MapFieldWriter }
 	for _, diff := range []any{struct{}{}, struct{ newWriter int }{0}, struct{ newWriter *otherWriter }{nil}} {
-		if index := findDiffWriter(reflect.TypeOf(diff)); index != nil {
+		if index := findDiffWriter(reflect.TypeOf(diff), new(missingFields)); index != nil {
 			t.Errorf("found a writer in %T", diff)
 		}
 	}
 }
 
 func TestANullThatTheSDKMakesUpIsNoRawState(t *testing.T) {
-	defer HidePrivateFields()()
 	if state := RawOf(thing().Data(nil)).State; state.Type() != sdkcty.NilType {
 		t.Errorf("got %#v", state)
 	}
 }
 
-func TestSchemaOfAWrapper(t *testing.T) {
-	type wrapper struct{ *schema.ResourceData }
-	if SchemaOf(wrapper{thing().Data(nil)})["etag"] == nil || SchemaOf(wrapper{}) != nil {
-		t.Error("the schema is not that of the d inside")
+func TestAWrapperStandsForTheDInside(t *testing.T) {
+	type embedding struct{ *schema.ResourceData }
+	type forwarding struct {
+		Data
+		inner Data
+	}
+	d, loop := thing().Data(nil), new(forwarding)
+	loop.Data = loop
+	for _, wrapper := range []Data{d, embedding{d}, &embedding{d}, forwarding{Data: embedding{d}}, &forwarding{inner: d}} {
+		if Unwrap(wrapper) != Data(d) {
+			t.Errorf("the d in a %T was not found", wrapper)
+		}
+	}
+	for _, empty := range []Data{nil, (*schema.ResourceData)(nil), embedding{}, loop} {
+		if Unwrap(empty) != nil {
+			t.Errorf("a d was found in a %T", empty)
+		}
 	}
 }

@@ -27,24 +27,24 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if request.IsNull(req.PlannedState) {
 		phase = request.Reading // Delete has only the state
 	}
-	r := b.resources.begin(req.TypeName, phase, req.Config, req.PlannedState, req.PriorState)
+	r := newCall(b.resources.begin(req.TypeName, phase, req.Config, req.PlannedState, req.PriorState))
 	if !r.IsExtended() {
-		return b.sdk.ApplyResourceChange(r.Attach(ctx), req)
+		return b.sdk.ApplyResourceChange(r.attach(ctx), req)
 	}
 
 	inner := *req
 	var errs [3]error
-	inner.PriorState, errs[0] = stateForSDK(r, nil)
-	inner.PlannedState, errs[1] = forSDK(r, &r.Plan, nil)
-	inner.Config, errs[2] = forSDK(r, &r.Config, nil)
+	inner.PriorState, errs[0] = stateForSDK(r.Request, nil)
+	inner.PlannedState, errs[1] = forSDK(r.Request, &r.Plan, nil)
+	inner.Config, errs[2] = forSDK(r.Request, &r.Config, nil)
 	if err := errors.Join(errs[:]...); err != nil {
 		return unapplied(invalidValue(err)), nil
 	}
-	if inner.PlannedState, err = readablePlan(ctx, r, &inner); err != nil {
+	if inner.PlannedState, err = readablePlan(ctx, r.Request, &inner); err != nil {
 		return unapplied(invalidValue(err)), nil
 	}
 
-	if resp, err = b.sdk.ApplyResourceChange(r.Attach(ctx), &inner); err != nil {
+	if resp, err = b.sdk.ApplyResourceChange(r.attach(ctx), &inner); err != nil {
 		return resp, err
 	}
 	answer := r.Resource.DecodeAnswer(resp.NewState)
@@ -52,7 +52,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		return resp, nil // deleted, or never created
 	}
 
-	a := &apply{Request: r, failed: hasError(resp.Diagnostics)}
+	a := &apply{call: r, failed: hasError(resp.Diagnostics)}
 	stored := make(request.Attributes)
 	for _, f := range r.Resource.Nullables {
 		stored[f.Name] = a.nullable(f, answer.Attr(f.Name))
@@ -87,7 +87,7 @@ func readablePlan(ctx context.Context, r *request.Request, inner *tfprotov5.Appl
 
 // An apply is the work on one apply for a resource with an Extension.
 type apply struct {
-	*request.Request
+	*call
 	failed   bool
 	warnings []*tfprotov5.Diagnostic
 }
@@ -96,19 +96,15 @@ type apply struct {
 // was planned, so that Delete can find it.
 func (a *apply) isFailedUpdate() bool { return a.failed && !a.IsCreating() }
 
-// keepsPriorState reports a failed update of which nothing is to be stored. Where that
-// cannot be told, the safe answer is yes: the change is planned again.
+// keepsPriorState reports a failed update of which nothing is to be stored: it has called
+// d.Partial(true), or the SDK never ran it.
 func (a *apply) keepsPriorState() bool {
-	d, ran := a.Callback.Data.(*schema.ResourceData)
-	if !a.isFailedUpdate() || !ran {
-		return a.isFailedUpdate()
-	}
-	partial, found := sdkdata.IsPartial(d)
-	return partial || !found
+	d, ran := a.data.(*schema.ResourceData)
+	return a.isFailedUpdate() && (!ran || sdkdata.IsPartial(d))
 }
 
 func (a *apply) nullable(f *sdkdata.Field, answer tree.Value) tree.Value {
-	prior, planned, write := a.Prior(f.Name), a.Plan.Attr(f.Name), writeTo(a.Request, f.Name)
+	prior, planned, write := a.Prior(f.Name), a.Plan.Attr(f.Name), a.writeTo(f.Name)
 	switch {
 	case a.keepsPriorState():
 		return prior
@@ -139,7 +135,7 @@ func (a *apply) nullable(f *sdkdata.Field, answer tree.Value) tree.Value {
 func (a *apply) withoutUnvouched(f *sdkdata.Field, state tree.Value, write write) tree.Value {
 	prior := a.Prior(f.Name)
 	state, skipped := nullable.UndoHidden(f, state, prior)
-	if !write.wasMade() && !sdkdata.Same(f, state, prior) && !sdkdata.SeesChange(a.Callback.Data, f, state, prior) {
+	if !write.wasMade() && !sdkdata.Same(f, state, prior) && !sdkdata.SeesChange(a.data, f, state, prior) {
 		state, skipped = prior, []*sdkdata.Field{f}
 	}
 	for _, f := range skipped {
@@ -155,9 +151,9 @@ func (a *apply) native(attribute *native.Attribute) tree.Value {
 	case a.keepsPriorState():
 		return attribute.In(a.State.Value())
 	case a.isFailedUpdate():
-		return nativeAfter(a.Request, attribute, a.State.Value())
+		return nativeAfter(a.call, attribute, a.State.Value())
 	}
-	state := nativeAfter(a.Request, attribute, a.Plan.Value())
+	state := nativeAfter(a.call, attribute, a.Plan.Value())
 	if !a.failed && attribute.Contradicts(state, a.Plan.Value()) {
 		a.warnings = append(a.warnings, contradictionWarning(attribute.Name, attribute.Name))
 	}

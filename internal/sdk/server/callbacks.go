@@ -8,9 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/tfvalue/tfvalue/internal/sdk/input"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
-	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 )
 
 // A callback is Create, Read, Update or Delete.
@@ -71,7 +69,8 @@ func (s *Server) bindCallback(f callback, exists schema.ExistsFunc) callback {
 		// A mistake is reported from here and not from the RPC, so that the SDK goes on to
 		// store the object that a Create has made.
 		defer reportMistake(func(err error) { diags = mistakeForSDK(err) })
-		defer bind(ctx, d)()
+		_, finish := enter(ctx, d)
+		defer finish()
 		if exists != nil {
 			found, err := exists(d, s.provider.Meta())
 			if err != nil {
@@ -86,21 +85,15 @@ func (s *Server) bindCallback(f callback, exists schema.ExistsFunc) callback {
 	}
 }
 
-func bind(ctx context.Context, d sdkdata.Data) (release func()) {
-	if r := request.From(ctx); r != nil {
-		return input.Bind(r, d)
-	}
-	return func() {}
-}
-
 func (s *Server) bindCustomizeDiff(f schema.CustomizeDiffFunc) schema.CustomizeDiffFunc {
 	if f == nil {
 		return nil
 	}
 	return func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
-		defer bind(ctx, d)()
-		if r := request.From(ctx); r.IsExtended() {
-			defer watchClears(r, d)()
+		c, finish := enter(ctx, d)
+		defer finish()
+		if c.IsExtended() {
+			defer watchClears(c, d)()
 		}
 		return f(ctx, d, s.provider.Meta())
 	}
@@ -111,15 +104,14 @@ func (s *Server) bindImporter(importer *schema.ResourceImporter) *schema.Resourc
 		return importer
 	}
 	return &schema.ResourceImporter{StateContext: func(ctx context.Context, d *schema.ResourceData, _ any) (results []*schema.ResourceData, err error) {
-		defer bind(ctx, d)()
+		c, finish := enter(ctx, d)
+		defer finish()
 		if importer.StateContext != nil {
 			results, err = importer.StateContext(ctx, d, s.provider.Meta())
 		} else {
 			results, err = importer.State(d, s.provider.Meta())
 		}
-		if r := request.From(ctx); r != nil {
-			r.Callback.Imported = results
-		}
+		c.imported = results
 		return results, err
 	}}
 }

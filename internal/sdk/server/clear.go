@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/tfvalue/tfvalue/internal/sdk/input"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
@@ -13,7 +12,7 @@ import (
 
 // watchClears notes what a CustomizeDiff clears of the Nullable attributes, from now until
 // finish is called.
-func watchClears(r *request.Request, d *schema.ResourceDiff) (finish func()) {
+func watchClears(r *call, d *schema.ResourceDiff) (finish func()) {
 	var watched []*sdkdata.Field
 	var missing []string
 	for _, f := range r.Resource.Nullables {
@@ -23,19 +22,18 @@ func watchClears(r *request.Request, d *schema.ResourceDiff) (finish func()) {
 		}
 	}
 	takeBack := sdkdata.LendDiffs(d, missing)
-	r.Callback.Diffed = make(sdkdata.KeySet)
+	r.Clearable = make(sdkdata.KeySet)
 	for _, f := range watched {
-		maps.Copy(r.Callback.Diffed, sdkdata.Diffed(d, f.Name))
+		maps.Copy(r.Clearable, sdkdata.Diffed(d, f.Name))
 	}
 
 	return func() {
 		defer takeBack() // only afterwards, or each lent key would look cleared
-		view := input.View{Data: d, Request: r}
-		r.Callback.Uncleared = make(request.Attributes)
+		r.uncleared = make(request.Attributes)
 		for _, f := range watched {
 			a, _ := r.Attribute(d, f.Name) // the name is the schema's own
-			isCleared := func(key string) bool { return view.IsCleared(a, key) }
-			r.Callback.Uncleared[f.Name] = nullable.WithoutCleared(f, f.Name, r.Proposed[f.Name], r.Prior(f.Name), isCleared)
+			isCleared := func(key string) bool { return r.view().IsCleared(a, key) }
+			r.uncleared[f.Name] = nullable.WithoutCleared(f, f.Name, r.Proposed[f.Name], r.Prior(f.Name), isCleared)
 		}
 	}
 }

@@ -88,7 +88,7 @@ func hasError(diags []*tfprotov5.Diagnostic) bool {
 	return slices.ContainsFunc(diags, func(d *tfprotov5.Diagnostic) bool { return d.Severity == tfprotov5.DiagnosticSeverityError })
 }
 
-// reportMistake, when deferred, hands report the error with which a front-door function
+// reportMistake, when deferred, hands report the error with which package tfvalue
 // has stopped a callback. Any other panic goes on.
 func reportMistake(report func(error)) {
 	if err := input.Stopped(recover()); err != nil {
@@ -126,8 +126,8 @@ func heldWarning(name, path string) *tfprotov5.Diagnostic {
 func unrecordedWarning(f *sdkdata.Field) *tfprotov5.Diagnostic {
 	return warning(f.Top().Name, "Change between unset and zero was not recorded", fmt.Sprintf(
 		"The provider may not have applied the change to %s, so the state keeps its prior value and the next plan "+
-			"will show it again. To fix this, the provider's Update must test for the change with tfvalue.Changed or "+
-			"sdkv2.HasChange, and record it with sdkv2.Set(d, %q, ...).", f.Path(), f.Top().Name))
+			"will show it again. To fix this, the provider's Update must test for the change with tfvalue.Changed, "+
+			"and record it with sdkv2.Set(d, %q, ...).", f.Path(), f.Top().Name))
 }
 
 func contradictionWarning(name, path string) *tfprotov5.Diagnostic {

@@ -15,9 +15,9 @@ import (
 func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportResourceStateRequest) (resp *tfprotov5.ImportResourceStateResponse, err error) {
 	defer reportMistake(func(err error) { resp = &tfprotov5.ImportResourceStateResponse{Diagnostics: mistake(err)} })
 	b := s.bound()
-	importer := b.resources.begin(req.TypeName, request.Untrusted, nil, nil, nil)
+	importer := newCall(b.resources.begin(req.TypeName, request.Untrusted, nil, nil, nil))
 
-	if resp, err = b.sdk.ImportResourceState(importer.Attach(ctx), req); err != nil {
+	if resp, err = b.sdk.ImportResourceState(importer.attach(ctx), req); err != nil {
 		return resp, err
 	}
 
@@ -29,7 +29,7 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportR
 		}
 		r := importer
 		if !isOwnResult(importer, resource, i) {
-			r = request.New(resource, request.Untrusted, nil, nil, nil)
+			r = newCall(request.New(resource, request.Untrusted, nil, nil, nil))
 		}
 		imported.State, err = afterRead(r, imported.State, tree.Value{})
 		resp.Diagnostics = append(resp.Diagnostics, invalidValue(err)...)
@@ -38,9 +38,9 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportR
 	return resp, nil
 }
 
-func isOwnResult(importer *request.Request, resource *request.Resource, i int) bool {
-	isOfItsType := importer != nil && importer.Resource == resource && i < len(importer.Callback.Imported)
-	return isOfItsType && sdkdata.Data(importer.Callback.Imported[i]) == importer.Callback.Data
+func isOwnResult(importer *call, resource *request.Resource, i int) bool {
+	isOfItsType := importer.Request != nil && importer.Resource == resource && i < len(importer.imported)
+	return isOfItsType && sdkdata.Data(importer.imported[i]) == importer.data
 }
 
 // recordOfImport has no configuration, so that nothing in it can replace the object. It

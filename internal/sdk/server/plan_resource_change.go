@@ -22,22 +22,22 @@ import (
 func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (resp *tfprotov5.PlanResourceChangeResponse, err error) {
 	defer reportMistake(func(err error) { resp = &tfprotov5.PlanResourceChangeResponse{Diagnostics: mistake(err)} })
 	b := s.bound()
-	r := b.resources.begin(req.TypeName, request.Planning, req.Config, req.ProposedNewState, req.PriorState)
+	r := newCall(b.resources.begin(req.TypeName, request.Planning, req.Config, req.ProposedNewState, req.PriorState))
 	if !r.IsExtended() {
-		return b.sdk.PlanResourceChange(r.Attach(ctx), req)
+		return b.sdk.PlanResourceChange(r.attach(ctx), req)
 	}
 
-	// The SDK gets what it would get with no Extension, but for sets that have not changed.
-	inner, sets := *req, findUnchangedSets(r)
+	// The SDK gets what it would get with no Extension.
+	inner := *req
 	var errs [3]error
-	inner.PriorState, errs[0] = stateForSDK(r, sets.standIns(&r.State))
-	inner.ProposedNewState, errs[1] = forSDK(r, &r.Plan, sets.standIns(&r.Plan))
-	inner.Config, errs[2] = forSDK(r, &r.Config, sets.standIns(&r.Config))
+	inner.PriorState, errs[0] = stateForSDK(r.Request, nil)
+	inner.ProposedNewState, errs[1] = forSDK(r.Request, &r.Plan, nil)
+	inner.Config, errs[2] = forSDK(r.Request, &r.Config, nil)
 	if err := errors.Join(errs[:]...); err != nil {
 		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: invalidValue(err)}, nil
 	}
 	if r.Plan.Value().State() == tree.Null {
-		return b.sdk.PlanResourceChange(r.Attach(ctx), &inner) // a destroy
+		return b.sdk.PlanResourceChange(r.attach(ctx), &inner) // a destroy
 	}
 
 	// What we mean to plan is settled first, so that CustomizeDiff sees it.
@@ -47,12 +47,12 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: invalidValue(err)}, nil
 	}
 
-	if resp, err = b.sdk.PlanResourceChange(r.Attach(ctx), &inner); err != nil || resp.PlannedState == nil {
+	if resp, err = b.sdk.PlanResourceChange(r.attach(ctx), &inner); err != nil || resp.PlannedState == nil {
 		return resp, err
 	}
 
 	answer := r.Resource.DecodeAnswer(resp.PlannedState)
-	planned := p.mend(answer, sets)
+	planned := p.mend(answer)
 	if !r.IsCreating() {
 		resp.RequiresReplace = p.requiresReplace(resp.RequiresReplace, answer, planned)
 		resp.PlannedPrivate, err = p.finishUpdate(answer, planned, resp.PlannedPrivate, req.PriorPrivate)
@@ -66,16 +66,16 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 
 // A plan is the work on one plan for a resource with an Extension.
 type plan struct {
-	*request.Request
+	*call
 	review nullable.Review
 
 	heldNatives, replacingNatives []string
 }
 
-func newPlan(r *request.Request, priorPrivate []byte) *plan {
-	p := &plan{Request: r}
+func newPlan(r *call, priorPrivate []byte) *plan {
+	p := &plan{call: r}
 	p.review.Creating = r.IsCreating()
-	p.review.Applied, _ = recordIn(r, priorPrivate)
+	p.review.Applied, _ = recordIn(r.Request, priorPrivate)
 	return p
 }
 
@@ -127,17 +127,13 @@ func (p *plan) propose(suppresses func(*sdkdata.Field, string, tree.Value, tree.
 }
 
 // mend returns the attributes that stand in for those of the SDK's answer.
-func (p *plan) mend(answer tree.Value, sets unchangedSets) request.Attributes {
+func (p *plan) mend(answer tree.Value) request.Attributes {
 	planned := make(request.Attributes)
 	for _, a := range p.Resource.Natives.All {
 		planned[a.Name] = p.Proposed[a.Name]
 	}
 	for _, f := range p.Resource.Nullables {
 		prior := p.Prior(f.Name)
-		if slices.Contains(sets.attributes, f) {
-			planned[f.Name] = prior
-			continue
-		}
 		want := p.customized(f)
 		v := nullable.Restore(f, answer.Attr(f.Name), want, sdkdata.Rewritten)
 		if isAsProposed := tree.Identical(want, p.Proposed[f.Name]); isAsProposed && !tree.IsWhollyKnown(want) && !p.isForced(f) {
@@ -151,18 +147,18 @@ func (p *plan) mend(answer tree.Value, sets unchangedSets) request.Attributes {
 
 // customized returns what to plan for an attribute after CustomizeDiff has had its say.
 func (p *plan) customized(f *sdkdata.Field) tree.Value {
-	uncleared, mayBeCustomized := p.Callback.Uncleared[f.Name]
+	uncleared, mayBeCustomized := p.uncleared[f.Name]
 	if !mayBeCustomized {
 		return p.Proposed[f.Name] // SetNew and Clear take only what is Computed
 	}
-	return writeTo(p.Request, f.Name).or(uncleared)
+	return p.writeTo(f.Name).or(uncleared)
 }
 
 // isForced reports whether CustomizeDiff has had an attribute replace the resource. Terraform
 // then plans anew, unless ignore_changes takes the change back, which it cannot if that is
 // an unknown map.
 func (p *plan) isForced(f *sdkdata.Field) bool {
-	d, ok := p.Callback.Data.(sdkdata.Planner)
+	d, ok := p.data.(*schema.ResourceDiff)
 	return ok && !p.IsCreating() && slices.Contains(d.UpdatedKeys(), f.Name)
 }
 

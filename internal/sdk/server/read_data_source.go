@@ -12,14 +12,14 @@ import (
 func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSourceRequest) (resp *tfprotov5.ReadDataSourceResponse, err error) {
 	defer reportMistake(func(err error) { resp = &tfprotov5.ReadDataSourceResponse{Diagnostics: mistake(err)} })
 	b := s.bound()
-	r := b.dataSources.begin(req.TypeName, request.Untrusted, req.Config, nil, nil)
+	r := newCall(b.dataSources.begin(req.TypeName, request.Untrusted, req.Config, nil, nil))
 	if !r.IsExtended() {
-		return b.sdk.ReadDataSource(r.Attach(ctx), req)
+		return b.sdk.ReadDataSource(r.attach(ctx), req)
 	}
 
 	inner := *req
-	if inner.Config, err = forSDK(r, &r.Config, nil); err == nil {
-		r.Proposed, err = proposeNullables(r, r.Config.Value())
+	if inner.Config, err = forSDK(r.Request, &r.Config, nil); err == nil {
+		r.Proposed, err = proposeNullables(r.Request, r.Config.Value())
 	}
 	if err != nil {
 		return &tfprotov5.ReadDataSourceResponse{Diagnostics: invalidValue(err)}, nil
@@ -29,7 +29,7 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSour
 		r.Proposed[a.Name] = a.WithUnknowns(a.In(r.Config.Value()))
 	}
 
-	if resp, err = b.sdk.ReadDataSource(r.Attach(ctx), &inner); err != nil {
+	if resp, err = b.sdk.ReadDataSource(r.attach(ctx), &inner); err != nil {
 		return resp, err
 	}
 

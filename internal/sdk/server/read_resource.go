@@ -14,27 +14,27 @@ import (
 func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRequest) (resp *tfprotov5.ReadResourceResponse, err error) {
 	defer reportMistake(func(err error) { resp = &tfprotov5.ReadResourceResponse{Diagnostics: mistake(err)} })
 	b := s.bound()
-	r := b.resources.begin(req.TypeName, request.Reading, nil, nil, req.CurrentState)
-	if r != nil {
+	r := newCall(b.resources.begin(req.TypeName, request.Reading, nil, nil, req.CurrentState))
+	if r.Request != nil {
 		r.AfterImport = sdkdata.FollowsImport(req.Private)
 	}
 	if !r.IsExtended() {
-		return b.sdk.ReadResource(r.Attach(ctx), req)
+		return b.sdk.ReadResource(r.attach(ctx), req)
 	}
 
 	inner := *req
-	if inner.CurrentState, err = stateForSDK(r, nil); err != nil {
+	if inner.CurrentState, err = stateForSDK(r.Request, nil); err != nil {
 		return &tfprotov5.ReadResourceResponse{Diagnostics: invalidValue(err)}, nil
 	}
 
-	if resp, err = b.sdk.ReadResource(r.Attach(ctx), &inner); err != nil {
+	if resp, err = b.sdk.ReadResource(r.attach(ctx), &inner); err != nil {
 		return resp, err
 	}
 
 	resp.NewState, err = afterRead(r, resp.NewState, r.State.Value())
 	resp.Diagnostics = append(resp.Diagnostics, invalidValue(err)...)
 
-	if record, changed := refreshedRecord(r, req.Private, resp.NewState); changed {
+	if record, changed := refreshedRecord(r.Request, req.Private, resp.NewState); changed {
 		resp.Private = record.AddTo(resp.Private)
 	}
 	return resp, nil

@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/tfvalue/tfvalue/internal/sdk/input"
 	"github.com/tfvalue/tfvalue/internal/sdk/native"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
@@ -70,38 +69,9 @@ func forTerraform(r *request.Resource, wire *tfprotov5.DynamicValue, answer tree
 	return r.Encode(answer, ours)
 }
 
-// A write is what a callback has written to an attribute.
-type write struct {
-	value tree.Value // unavailable if it wrote nothing
-	bySet bool       // with our Set or SetNew, and not with the SDK's alone
-}
-
-func (w write) wasMade() bool { return w.value.State() != tree.Unavailable }
-
-func writeTo(r *request.Request, name string) write {
-	view := input.View{Data: r.Callback.Data, Request: r}
-	a, err := r.Attribute(view.Data, name)
-	if err != nil || view.Data == nil {
-		return write{}
-	}
-	bySet := a.Written.Load() != nil
-	if !bySet && (a.Native != nil || !view.IsWritten(a)) {
-		return write{}
-	}
-	return write{view.Whole(input.Current, a), bySet}
-}
-
-// or returns what was written, and unwritten if nothing was.
-func (w write) or(unwritten tree.Value) tree.Value {
-	if w.wasMade() {
-		return w.value
-	}
-	return unwritten
-}
-
 // afterRead returns the state that a Read or an importer leaves: its Nullable and Native
 // attributes are as they were written, or else as unwritten has them.
-func afterRead(r *request.Request, wire *tfprotov5.DynamicValue, unwritten tree.Value) (*tfprotov5.DynamicValue, error) {
+func afterRead(r *call, wire *tfprotov5.DynamicValue, unwritten tree.Value) (*tfprotov5.DynamicValue, error) {
 	if wire == nil {
 		return nil, nil
 	}
@@ -111,7 +81,7 @@ func afterRead(r *request.Request, wire *tfprotov5.DynamicValue, unwritten tree.
 	}
 	ours := make(request.Attributes)
 	for _, f := range r.Resource.Nullables {
-		want := writeTo(r, f.Name).or(unwritten.Attr(f.Name))
+		want := r.writeTo(f.Name).or(unwritten.Attr(f.Name))
 		ours[f.Name] = tree.WithoutUnknowns(nullable.Restore(f, answer.Attr(f.Name), want, sdkdata.Rewritten))
 	}
 	for _, a := range r.Resource.Natives.All {
@@ -120,8 +90,8 @@ func afterRead(r *request.Request, wire *tfprotov5.DynamicValue, unwritten tree.
 	return forTerraform(r.Resource, wire, answer, ours)
 }
 
-func nativeAfter(r *request.Request, a *native.Attribute, unwritten tree.Value) tree.Value {
-	return tree.WithoutUnknowns(writeTo(r, a.Name).or(a.In(unwritten)))
+func nativeAfter(r *call, a *native.Attribute, unwritten tree.Value) tree.Value {
+	return tree.WithoutUnknowns(r.writeTo(a.Name).or(a.In(unwritten)))
 }
 
 // recordIn returns the Record in the private data of r's prior state.

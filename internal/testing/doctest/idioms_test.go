@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -16,13 +17,9 @@ import (
 )
 
 func mergePatch(d *schema.ResourceData) ([]byte, error) {
-	advertise, err := sdkv2.GetChange[bool](d, "advertise")
-	if err != nil {
-		return nil, err
-	}
 	return json.Marshal(struct {
 		Advertise value.Change[bool] `json:"advertise,omitzero"`
-	}{advertise})
+	}{tfvalue.GetChange[bool](d, "advertise")})
 }
 
 func TestMergePatch(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
-	"github.com/tfvalue/tfvalue/value"
 )
 
 var siteNative = &types.Block{
@@ -28,21 +28,19 @@ var siteNative = &types.Block{
 	},
 }
 
-func linkSpeeds(d *schema.ResourceData) (map[string]int, error) {
-	speeds := make(map[string]int)
-	err := sdkv2.Input(d).Read(func(r *value.Reader) {
-		for link := range r.Blocks("link") {
-			speeds[link.Key()] = link.Int("mbps").OrZero() // Key is the block's label
-		}
-	})
-	return speeds, err
+func linkSpeeds(d *schema.ResourceData) map[string]float64 {
+	speeds := make(map[string]float64)
+	for _, link := range tfvalue.Blocks(d, "link") {
+		speeds[link.Key()] = link.Get[float64]("mbps") // Key is the block's label
+	}
+	return speeds
 }
 
 func TestNativeLabelsAndDynamicTypes(t *testing.T) {
-	var speeds map[string]int
-	edge := edgeCalling(map[string]*schema.Schema{"name": {Type: schema.TypeString, Optional: true}}, func(d *schema.ResourceData) (err error) {
-		speeds, err = linkSpeeds(d)
-		return err
+	var speeds map[string]float64
+	edge := edgeCalling(map[string]*schema.Schema{"name": {Type: schema.TypeString, Optional: true}}, func(d *schema.ResourceData) error {
+		speeds = linkSpeeds(d)
+		return nil
 	})
 	r := fixture.Must(sdktest.New(serveEdge(edge, sdkv2.Extension{Native: siteNative}), "")).Resource("sdwan_edge")
 	const link = "link \"wan\" { mbps = 100 }\n"
@@ -53,7 +51,7 @@ func TestNativeLabelsAndDynamicTypes(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
-	if want := map[string]int{"wan": 100}; !maps.Equal(speeds, want) {
+	if want := map[string]float64{"wan": 100}; !maps.Equal(speeds, want) {
 		t.Errorf("speeds = %v, want %v", speeds, want)
 	}
 }

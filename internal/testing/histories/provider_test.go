@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -49,7 +50,7 @@ func (r release) server() tfprotov5.ProviderServer {
 	resource.CreateContext, resource.ReadContext = r.callback(r.create), r.callback(r.read)
 	resource.UpdateContext, resource.DeleteContext = r.callback(r.update), r.callback(r.delete)
 	resource.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-		return r.fields.Customize(d, sdkv2.SetNew)
+		return r.fields.Customize(d, func(d *schema.ResourceDiff, name string, x any) error { return sdkv2.SetNew(d, name, x) })
 	}
 	resource.EnableLegacyTypeSystemPlanErrors, resource.EnableLegacyTypeSystemApplyErrors = r.strictPlan, r.strictApply
 	provider := &schema.Provider{ResourcesMap: map[string]*schema.Resource{typeName: resource}}
@@ -89,11 +90,7 @@ func (r release) update(d *schema.ResourceData) error {
 		if f.Has(draw.WriteOnly) {
 			continue // it has no prior value to differ from
 		}
-		hasChange, err := sdkv2.HasChange(d, f.Name)
-		if err != nil {
-			return err
-		}
-		if hasChange {
+		if tfvalue.Changed(d, f.Name) {
 			changed = append(changed, f)
 		}
 	}

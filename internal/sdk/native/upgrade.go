@@ -1,7 +1,6 @@
 package native
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,11 +14,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/bind"
+	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/statejson"
 	"github.com/tfvalue/tfvalue/internal/tree"
+	"github.com/tfvalue/tfvalue/types"
 )
 
 // An Upgrade reads the Native attributes of one stored state. The SDK drops them, so they
@@ -77,22 +77,22 @@ func (u *Upgrade) Values(raw *tfprotov5.RawState) (map[string]tree.Value, error)
 	} else if len(raw.Flatmap) > 0 {
 		data, err = u.flatmapJSON(raw.Flatmap)
 	}
-	var stored map[string]any
-	if err == nil {
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.UseNumber()
-		err = decoder.Decode(&stored)
+	if err != nil {
+		return nil, err
 	}
+	shapes := make(map[string]*shape.Shape)
+	for _, a := range u.Attributes.All {
+		shapes[a.Name] = a.Shape
+	}
+	stored, err := statejson.Convert(data, shape.ObjectOf(shapes))
 	if err != nil {
 		return nil, err
 	}
 	var errs paths.Errors
 	values := make(map[string]tree.Value)
 	for _, a := range u.Attributes.All {
-		v, below := bind.From(fitJSON(stored[a.Name], a.Shape), a.Shape, bind.Options{})
-		if below == nil {
-			values[a.Name], below = a.Storable(v, tree.Value{})
-		}
+		v, below := a.Storable(refitted(a.Member, stored.Attr(a.Name)), tree.Value{})
+		values[a.Name] = v
 		errs.Add(paths.Attr(a.Name), below)
 	}
 	return values, errs.Err()
@@ -122,54 +122,42 @@ func (u *Upgrade) flatmapJSON(flat map[string]string) ([]byte, error) {
 	return sdkjson.Marshal(v, ty)
 }
 
-// fitJSON readies stored JSON for convert.From. It drops attributes that have left
-// the schema, as the SDK does, and unwraps dynamic values.
-func fitJSON(doc any, s *shape.Shape) any {
-	switch doc := doc.(type) {
-	case []any:
-		for i, elem := range doc {
-			if s.Kind.IsSequence() && (s.Elem != nil || i < len(s.Fields)) {
-				doc[i] = fitJSON(elem, s.Child(i))
-			}
-		}
-	case map[string]any:
-		if s.Kind == shape.Dynamic {
-			return unwrapDynamic(doc)
-		}
-		fitJSONEntries(doc, s)
-	}
-	return doc
-}
-
-func fitJSONEntries(doc map[string]any, s *shape.Shape) {
-	for key, elem := range doc {
-		switch s.Kind {
-		case shape.Map:
-			doc[key] = fitJSON(elem, s.Elem)
-		case shape.Object:
-			if i, ok := s.Find(key); ok {
-				doc[key] = fitJSON(elem, s.Fields[i])
-			} else {
-				delete(doc, key)
-			}
-		}
-	}
-}
-
-// unwrapDynamic reads {"type": …, "value": …}. Anything else, which an upgrader may
-// have put there, stands for itself.
-func unwrapDynamic(doc map[string]any) any {
-	inner, hasValue := doc["value"]
-	typeJSON, err := json.Marshal(doc["type"])
-	if len(doc) != 2 || !hasValue || err != nil {
-		return doc
-	}
-	s, err := shape.ParseJSON(string(typeJSON))
-	if err != nil {
-		return doc
-	}
-	if v, err := convert.From(fitJSON(inner, s), s.Type()); err == nil {
+// refitted brings up to date the blocks that have a dynamic attribute. They are stored with a
+// type of their own, which may have members that the schema has since dropped or changed.
+// What cannot be made to fit is left for Storable to report.
+func refitted(m types.Member, v tree.Value) tree.Value {
+	declared := shape.Of(m.Type)
+	switch {
+	case v.State() != tree.Known:
+		return v
+	case !m.IsBlock || !declared.HasDynamic:
+		return statejson.Refit(v, declared)
+	case members.IsOne(m):
+		return refittedBlock(m.Body, v)
+	case !v.Kind().IsContainer():
 		return v
 	}
-	return inner // an upgrader has changed the value, and not its type
+	var labels []string
+	blocks := v.Children()
+	for i, block := range blocks {
+		blocks[i] = refittedBlock(m.Body, block)
+		if v.Kind().IsMapping() {
+			labels = append(labels, v.Key(i))
+		}
+	}
+	return composeBlocks(declared, v.Kind().IsMapping(), labels, blocks)
+}
+
+func refittedBlock(body *types.Schema, block tree.Value) tree.Value {
+	if block.State() != tree.Known || !block.Kind().IsMapping() {
+		return block
+	}
+	var names []string
+	var attrs []tree.Value
+	for m := range body.Members() {
+		if attr := block.Attr(m.Name); attr.State() == tree.Known {
+			names, attrs = append(names, m.Name), append(attrs, refitted(m, attr))
+		}
+	}
+	return composeBlocks(shape.Leaf(shape.Dynamic), true, names, attrs)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
+	"github.com/tfvalue/tfvalue/internal/sdk/fast"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 )
 
@@ -34,7 +35,7 @@ type Server struct {
 // A boundProvider is a copy of the caller's, whose callbacks can find their request.
 type boundProvider struct {
 	provider               *schema.Provider
-	sdk                    *schema.GRPCProviderServer
+	sdk                    *fast.Server
 	resources, dataSources catalog
 }
 
@@ -51,12 +52,12 @@ func New(p *schema.Provider, resources, dataSources Extensions) (*Server, error)
 		copied := *p
 		b := &boundProvider{
 			provider:    &copied,
-			sdk:         schema.NewGRPCProviderServer(&copied),
 			resources:   newCatalog(p.ResourcesMap, resources, false),
 			dataSources: newCatalog(p.DataSourcesMap, dataSources, true),
 		}
 		copied.ResourcesMap = s.bindAll(p.ResourcesMap, b.resources)
 		copied.DataSourcesMap = s.bindAll(p.DataSourcesMap, b.dataSources)
+		b.sdk = fast.New(&copied)
 		return b
 	})
 	return s, nil

@@ -12,18 +12,14 @@ import (
 
 // UpgradeResourceState puts back the Native attributes, which the SDK drops.
 func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
-	r := s.bound().resources.extended(req.TypeName)
+	b := s.bound()
+	r := b.resources.extended(req.TypeName)
 	if r == nil {
-		return s.GRPCProviderServer.UpgradeResourceState(ctx, req)
+		return b.sdk.Upgrade(ctx, req, s.provider.Meta(), func(*schema.Resource) {})
 	}
 
-	// A provider for this one request lets us watch its upgraders.
-	watched, upgrade := *r.SDK, native.Upgrade{Attributes: r.Natives}
-	upgrade.Watch(&watched)
-	p := &schema.Provider{ResourcesMap: map[string]*schema.Resource{req.TypeName: &watched}}
-	p.SetMeta(s.provider.Meta())
-
-	resp, err := schema.NewGRPCProviderServer(p).UpgradeResourceState(ctx, req)
+	upgrade := native.Upgrade{Attributes: r.Natives}
+	resp, err := b.sdk.Upgrade(ctx, req, s.provider.Meta(), upgrade.Watch)
 	if err != nil || !r.HasNatives() || resp.UpgradedState == nil {
 		return resp, err
 	}

@@ -21,6 +21,7 @@ var layers = []string{
 	"/internal/sdk/request",
 	"/internal/sdk/native",
 	"/internal/sdk/nullable",
+	"/internal/sdk/fast",
 	"/internal/sdk/sdkdata",
 }
 

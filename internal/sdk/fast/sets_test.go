@@ -1,0 +1,176 @@
+package fast_test
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
+
+	"github.com/tfvalue/tfvalue/internal/testing/draw"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+)
+
+func noop(context.Context, *schema.ResourceData, any) diag.Diagnostics { return nil }
+
+func ruleSet(fields map[string]*schema.Schema) *schema.Resource {
+	return &schema.Resource{ReadContext: noop, Schema: map[string]*schema.Schema{
+		"other": {Type: schema.TypeString, Optional: true},
+		"rule":  {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: fields}},
+	}}
+}
+
+// rules returns a value of a ruleSet, with n blocks numbered from 1, and some more.
+func (w *twin) rules(n int, format string, more ...string) cty.Value {
+	for i := range n {
+		more = append(more, fmt.Sprintf(format, i+1))
+	}
+	return fixture.Must(ctyjson.Unmarshal(fmt.Appendf(nil, `{"id": "id-1", "rule": [%s]}`, strings.Join(more, ",")), w.ty))
+}
+
+// isShortened reports whether the plan is made from a part of the blocks.
+func (w *twin) isShortened(prior, proposed cty.Value) (isShortened bool) {
+	defer func() { isShortened = recover() != nil || isShortened }() // a panic too must be the SDK's
+	return w.ours.Shortens(w.planRequest(prior, proposed))
+}
+
+// refreshed returns a state with the zeros that the SDK puts in it.
+func (w *twin) refreshed(state cty.Value) (refreshed cty.Value) {
+	defer func() {
+		if recover() != nil {
+			refreshed = state
+		}
+	}()
+	resp := fixture.Must(w.plain.ReadResource(context.Background(), &tfprotov5.ReadResourceRequest{TypeName: typeName, CurrentState: w.wire(state)}))
+	return fixture.Must(ctymsgpack.Unmarshal(resp.NewState.MsgPack, w.ty))
+}
+
+func TestShortenedSetsPlanAsWholeOnes(t *testing.T) {
+	features := draw.Features{Required: true, Defaults: true, Computed: true, ForceNew: true, AttrBlocks: true, Nested: true}
+	var holdsSet func(draw.Field) bool
+	holdsSet = func(f draw.Field) bool {
+		return f.Kind == draw.Set && f.Body != nil || slices.ContainsFunc(f.Body, holdsSet)
+	}
+	plans, shortened := 0, 0
+	for seed := 0; plans < 4**schemas; seed++ {
+		s := draw.New(seed, features).Schema
+		if !slices.ContainsFunc(s, holdsSet) {
+			continue
+		}
+		r := s.Resource()
+		r.CustomizeDiff, r.ReadContext = nil, noop
+		w := newTwin(r)
+		for round, oddOneIn := range []int{1e9, 1e9, 200, 25} {
+			d := drawer{fixture.NewRandom(4*seed + round), oddOneIn}
+			prior := d.state(w)
+			proposed := d.proposal(w, prior)
+			if d.OneIn(2) {
+				prior = w.refreshed(prior)
+			}
+			if plans++; !w.isShortened(prior, proposed) {
+				continue
+			}
+			shortened++
+			if err := w.differences(w.plan(prior, proposed)); err != nil {
+				t.Errorf("seed %d, round %d, %v:\n%v", seed, round, s, err)
+			}
+		}
+	}
+	if t.Logf("%d of %d plans were shortened", shortened, plans); shortened < plans/5 {
+		t.Error("that is too few to tell")
+	}
+}
+
+func TestSetBlocksThatTheSDKMerges(t *testing.T) {
+	w := newTwin(ruleSet(map[string]*schema.Schema{"name": {Type: schema.TypeString, Optional: true}, "log": {Type: schema.TypeBool, Optional: true}}))
+	rules := func(more ...string) cty.Value { return w.rules(20, `{"name": "rule-%d"}`, more...) }
+	const plumless, buckeroo, twin = `{"name": "plumless"}`, `{"name": "buckeroo"}`, `{"name": "rule-7", "log": false}`
+	for name, c := range map[string][2]cty.Value{
+		"one with the same checksum is added":    {rules(plumless), rules(plumless, buckeroo)},
+		"one with the same checksum replaces it": {rules(plumless), rules(buckeroo)},
+		"one with false for null is added":       {rules(), rules(twin)},
+		"one with false for null is removed":     {rules(twin), rules(`{"name": "new"}`)},
+	} {
+		if !w.isShortened(c[0], c[1]) {
+			t.Errorf("%s: the set is not shortened", name)
+		}
+		for range 10 { // any block may be the sample
+			if err := w.differences(w.plan(c[0], c[1])); err != nil {
+				t.Fatalf("%s:\n%v", name, err)
+			}
+		}
+	}
+}
+
+func TestProviderCodeSeesEveryBlock(t *testing.T) {
+	seen := make(map[any]bool)
+	seeAll := func(rules any) {
+		for _, rule := range rules.(*schema.Set).List() {
+			seen[rule.(map[string]any)["name"]] = true
+		}
+	}
+	for name, add := range map[string]func(r *schema.Resource, name *schema.Schema){
+		"CustomizeDiff": func(r *schema.Resource, _ *schema.Schema) {
+			r.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error { seeAll(d.Get("rule")); return nil }
+		},
+		"DiffSuppressFunc of another attribute": func(r *schema.Resource, _ *schema.Schema) {
+			r.Schema["other"].Default = "x"
+			r.Schema["other"].DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool { seeAll(d.Get("rule")); return false }
+		},
+		"StateFunc": func(_ *schema.Resource, name *schema.Schema) {
+			name.StateFunc = func(v any) string { seen[v] = true; return v.(string) }
+		},
+		"hash": func(r *schema.Resource, _ *schema.Schema) {
+			r.Schema["rule"].Set = func(v any) int {
+				seen[v.(map[string]any)["name"]] = true
+				return schema.HashString(v.(map[string]any)["name"])
+			}
+		},
+	} {
+		field := &schema.Schema{Type: schema.TypeString, Optional: true}
+		r := ruleSet(map[string]*schema.Schema{"name": field})
+		add(r, field)
+		w := newTwin(r)
+		clear(seen)
+		w.plan(w.rules(20, `{"name": "rule-%d"}`), w.rules(21, `{"name": "rule-%d"}`))(w.ours)
+		if len(seen) != 21 {
+			t.Errorf("the %s saw %d of 21 blocks", name, len(seen))
+		}
+	}
+}
+
+func allocatedBy(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+// The state has a zero, a default and a computed value that the configuration lacks.
+func TestAllocationsToPlanAnEditOfASetGrowLinearly(t *testing.T) {
+	fixture.SkipAllocs(t)
+	w := newTwin(ruleSet(map[string]*schema.Schema{
+		"port": {Type: schema.TypeInt, Required: true}, "log": {Type: schema.TypeBool, Optional: true},
+		"action": {Type: schema.TypeString, Optional: true, Default: "allow"}, "arn": {Type: schema.TypeString, Computed: true},
+		"cidrs": {Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+	}))
+	cost := func(server tfprotov5.ProviderServer, n int) uint64 {
+		req := w.planRequest(
+			w.rules(n, `{"port": %d, "cidrs": ["a", "b-%[1]d"], "arn": "arn-%[1]d", "log": false, "action": "allow"}`, `{"port": -1}`),
+			w.rules(n, `{"port": %d, "cidrs": ["a", "b-%[1]d"], "arn": "arn-%[1]d"}`, `{"port": -2}`))
+		return allocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), req)) })
+	}
+	plain, small, large := cost(w.plain, 100), cost(w.ours, 100), cost(w.ours, 1000)
+	if small > plain/10 || large > 12*small {
+		t.Errorf("%d bytes for 100 blocks and %d for 1,000; the SDK takes %d for 100", small, large, plain)
+	}
+}

@@ -44,7 +44,8 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
-// An Option fits Go types that are not yours to a schema. [Names] is one. A nil Option does nothing.
+// An Option fits Go types that are not yours to a schema. They are [Names], [Via] and
+// [OmitsZero]. A nil Option does nothing.
 type Option interface{ isOption() }
 
 // Names fits a struct that is not yours to a schema. It maps the name of a field, as
@@ -57,6 +58,28 @@ type Names map[string]string
 
 func (Names) isOption() {}
 
+type rule struct{ bind.Rule }
+
+func (rule) isOption() {}
+
+// Via takes each F through an A, which is a type that fits the attribute:
+//
+//	convert.Via(time.ParseDuration, func(d time.Duration) (string, error) { return d.String(), nil })
+//
+// It applies at any depth, and comes before any other way in which an F might fit. An attribute
+// that an A does not fit is left alone. Of two that fit, the last wins.
+//
+// Neither function sees a null or a nil. Either may be nil, if it is not needed. Their errors are
+// kept out of messages, since they may quote a secret, but [errors.Is] and [errors.As] find them.
+func Via[A, F any](to func(A) (F, error), from func(F) (A, error)) Option {
+	return rule{bind.Via(to, from)}
+}
+
+// OmitsZero is for an API that answers nothing for false, 0, "" or a block that has only those. In
+// a write, a nil in these fields is a plain zero, and so keeps whichever of null and zero was planned
+// or stored. Fields are named as in [Names], or by their attribute. With none, it is about all.
+func OmitsZero(fields ...string) Option { return rule{bind.OmitsZero(fields)} }
+
 // To reads v into a new T. On error it returns the zero T.
 //
 // Null gives the zero of a plain field, and a nil pointer, slice or map. Only
@@ -68,7 +91,7 @@ func (Names) isOption() {}
 // float64 and json.Number that holds the number.
 func To[T any](v value.Value, options ...Option) (T, error) {
 	var out T
-	if errs := bind.To(tree.Value(v), reflect.ValueOf(&out).Elem(), bind.NamesOf[Names](options)); errs != nil {
+	if errs := bind.To(tree.Value(v), reflect.ValueOf(&out).Elem(), bind.OptionsOf[Names, rule](options)); errs != nil {
 		var zero T
 		return zero, tree.Value(v).LocateEach(errs)
 	}
@@ -86,6 +109,6 @@ func To[T any](v value.Value, options ...Option) (T, error) {
 // map is a list or map if its Go type fixes the type of the elements, and
 // otherwise a tuple or object.
 func From(x any, ty cty.Type, options ...Option) (value.Value, error) {
-	v, errs := bind.From(x, shape.Of(ty), bind.Options{Names: bind.NamesOf[Names](options)})
+	v, errs := bind.From(x, shape.Of(ty), bind.OptionsOf[Names, rule](options))
 	return value.Value(v), errs.Err()
 }

@@ -166,7 +166,7 @@ func TestToReportsEveryProblem(t *testing.T) {
 	}
 	_, err := convert.To[rule](value.Value{})
 	wantProblems(t, err, " unavailable")
-	_, err = convert.To[struct{ Port int }](value.FromCty(port80))
+	_, err = convert.To[struct{ port int }](value.FromCty(port80))
 	wantProblems(t, err, " type")
 	type loop *loop
 	_, err = convert.To[loop](value.FromCty(port80))
@@ -222,7 +222,8 @@ func TestAwkwardGoTypes(t *testing.T) {
 	type promoted struct{ *time.Time }
 	_, err := convert.To[promoted](value.FromCty(cty.StringVal("2027-01-02T00:00:00Z")))
 	wantProblems(t, err, " type")
-	_, err = convert.From(promoted{}, cty.String)
+	wantFrom(t, promoted{}, cty.String, cty.NullVal(cty.String))
+	_, err = convert.From(&promoted{}, cty.String)
 	wantProblems(t, err, " type")
 	_, err = convert.To[map[string]int8](value.FromCty(cty.MapVal(map[string]cty.Value{"s3cret": cty.NumberIntVal(300)}).Mark("m")))
 	wantProblems(t, err, "* range")

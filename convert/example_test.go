@@ -29,7 +29,8 @@ func ExampleFrom() {
 	// Output: 2 <nil>
 }
 
-// An API client's own struct is read by its json tags.
+// An API client's own struct is read by its json tags. ProjectID has no attribute, and that is no
+// error, since no attribute is left that it could be meant for.
 func ExampleNames() {
 	type createOpts struct {
 		Name      string `json:"name,omitempty"`
@@ -41,12 +42,9 @@ func ExampleNames() {
 		"prefix_length": cty.NumberIntVal(24),
 	}))
 
-	opts, err := convert.To[createOpts](subnet, convert.Names{"prefixlen": "prefix_length", "project_id": ""})
+	opts, err := convert.To[createOpts](subnet, convert.Names{"prefixlen": "prefix_length"})
 	fmt.Printf("%+v %v\n", opts, err)
 
-	_, err = convert.To[createOpts](subnet, convert.Names{"prefixlen": "prefix_length"})
-	fmt.Println(err)
 	// Output:
 	// {Name:paris ProjectID: Prefixlen:24} <nil>
-	// project_id: no such attribute "project_id" (convert.Names{"project_id": "attribute"} renames the field, and {"project_id": ""} leaves it out)
 }

@@ -61,9 +61,9 @@ func TestJSONTagsAndNames(t *testing.T) {
 
 	// The plans that Names made must not serve a call without it.
 	_, err := convert.From(x, object.Type())
-	wantProblems(t, err, "host_routes name", "links name")
-	if !strings.Contains(err.Error(), `{"links": ""}`) {
-		t.Errorf("the error does not say how to use Names: %v", err)
+	wantProblems(t, err, "host_routes name")
+	if !strings.Contains(err.Error(), `(host_routes, links), and there are attributes with no field (created_at, route)`) {
+		t.Errorf("the error does not list both sides: %v", err)
 	}
 	wantFrom(t, route{"x"}, cty.DynamicPseudoType, cty.ObjectVal(map[string]cty.Value{"cidr": cty.StringVal("x")}), names)
 	wantFrom(t, route{"x"}, cty.DynamicPseudoType, cty.ObjectVal(map[string]cty.Value{"destination": cty.StringVal("x")}))
@@ -124,7 +124,7 @@ func TestEmbeddedStructsAreNotPassedOver(t *testing.T) {
 		time.Time
 		Port int `json:"port"`
 	}](object)
-	wantProblems(t, err, "Builder name", "Time name")
+	wantProblems(t, err, "Builder name")
 
 	_, err = convert.To[struct {
 		route `json:"mtu"`

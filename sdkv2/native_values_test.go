@@ -85,7 +85,7 @@ func TestAnExactWriteThatContradictsANativePlanWarns(t *testing.T) {
 func TestSetRefusesWhatIsNoNativeBlock(t *testing.T) {
 	native := nativeBlocks("it", types.NestingList, attributes{"extra": {Type: cty.DynamicPseudoType, Optional: true}})
 	fails(t, answering(native, "a").resource().Apply(``).Err(), "want blocks, have a string")
-	fails(t, answering(native, []string{"a"}).resource().Apply(``).Err(), "want a block, have a string")
+	fails(t, answering(native, []string{"a"}).resource().Apply(``).Err(), "it.0: wrong type")
 }
 
 func TestNativeConfigurationIsValidated(t *testing.T) {

@@ -22,7 +22,7 @@ import (
 //
 // Elsewhere it is a typed d.Set.
 func Set(d *schema.ResourceData, name string, x any, options ...convert.Option) error {
-	return input.Set(d, name, x, bind.NamesOf[convert.Names](options))
+	return input.Set(d, name, x, optionsOf(options))
 }
 
 // SetAll calls [Set] for each field of x, a struct or a pointer to one, under the name
@@ -30,12 +30,16 @@ func Set(d *schema.ResourceData, name string, x any, options ...convert.Option) 
 // for the id goes to d.SetId, unless it is empty, and the timeouts are skipped. All
 // fields are checked before any is written.
 func SetAll(d *schema.ResourceData, x any, options ...convert.Option) error {
-	return input.SetAll(d, x, bind.NamesOf[convert.Names](options))
+	return input.SetAll(d, x, optionsOf(options))
 }
 
 // SetNew is d.SetNew with the types of [Set]: it plans x for the Computed top-level
 // attribute name. Under [NewServer] it is exact on Nullable paths, so it can plan null,
 // or a "" that the SDK would take for a value to compute.
 func SetNew(d *schema.ResourceDiff, name string, x any, options ...convert.Option) error {
-	return input.SetNew(d, name, x, bind.NamesOf[convert.Names](options))
+	return input.SetNew(d, name, x, optionsOf(options))
+}
+
+func optionsOf(options []convert.Option) bind.Options {
+	return bind.OptionsOf[convert.Names, bind.Ruler](options)
 }

@@ -7,7 +7,6 @@ import (
 	"math/big"
 	"net"
 	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -22,7 +21,6 @@ import (
 )
 
 var (
-	forSet      = bind.Options{ForSet: true}
 	stringList  = cty.List(cty.String)
 	ruleType    = cty.Object(map[string]cty.Type{"port": cty.Number, "zones": cty.Set(cty.String)})
 	ruleList    = cty.List(ruleType)
@@ -37,9 +35,16 @@ func rule(port cty.Value, zones ...string) cty.Value {
 	return cty.ObjectVal(map[string]cty.Value{"port": port, "zones": set})
 }
 
+// forSet is what sdkv2.Set makes of x, where there is nothing to keep.
+func forSet(x any, s *shape.Shape) (tree.Value, paths.Errors) {
+	return bind.SourceOf("x", x, s, bind.Options{}).Write(nil, func() (tree.Value, bind.Zeros) { return tree.Value{}, bind.KeepBlanks })
+}
+
+func from(x any, s *shape.Shape) (tree.Value, paths.Errors) { return bind.From(x, s, bind.Options{}) }
+
 func fromForSet(t *testing.T, x any, ty cty.Type) tree.Value {
 	t.Helper()
-	v, errs := bind.From(x, shape.Of(ty), forSet)
+	v, errs := forSet(x, shape.Of(ty))
 	if errs != nil {
 		t.Fatalf("From(%T): %v", x, errs.Err())
 	}
@@ -104,7 +109,7 @@ func TestForSetStillRefusesWrongTypes(t *testing.T) {
 		{brokenSet{}, ""},
 		{true, ""},
 	} {
-		_, errs := bind.From(test.x, shape.Of(ruleList), forSet)
+		_, errs := forSet(test.x, shape.Of(ruleList))
 		if len(errs) != 1 {
 			t.Errorf("%T: got %v, want one error", test.x, errs.Err())
 			continue
@@ -120,98 +125,9 @@ func TestForSetKeepsBytes(t *testing.T) {
 		t.Errorf("a string: got %+q", got)
 	}
 	m := fromForSet(t, map[string]string{decomposedE: decomposedE, "é": "composed", "blank": ""}, cty.Map(cty.String))
-	m = tree.Rebuild(m, func(_ int, entry tree.Value) tree.Value {
-		if entry.IsPlain() {
-			return tree.NullOf(entry.Shape())
-		}
-		return entry
-	})
 	for key, want := range map[string]string{decomposedE: decomposedE, "é": "composed"} {
 		if got := fixture.Must(m.At(key)).Text(); got != want {
 			t.Errorf("key %+q: got %+q, want %+q", key, got, want)
-		}
-	}
-}
-
-func TestPlainMarks(t *testing.T) {
-	type flag bool
-	type block struct {
-		Port  *int     `json:"port"`
-		Zones []string `json:"zones"`
-	}
-	unnamed := fromForSet(t, map[string]any{}, ruleType).Child(0)
-	nullValue, _ := bind.From(map[string]any{}, shape.Of(ruleType), bind.Options{})
-	for _, test := range []struct {
-		x     any
-		ty    cty.Type
-		path  string
-		plain bool
-	}{
-		{false, cty.Bool, "", true},
-		{flag(false), cty.Bool, "", true},
-		{true, cty.Bool, "", false},
-		{0, cty.Number, "", true},
-		{0.0, cty.Number, "", true},
-		{"", cty.String, "", true},
-		{"", cty.DynamicPseudoType, "", true},
-		{"a", cty.String, "", false},
-		{[]string(nil), stringList, "", true},
-		{[]string{}, stringList, "", true},
-		{[]string{""}, stringList, "", false},
-		{[]string{""}, stringList, "0", true},
-		{map[string]string{}, cty.Map(cty.String), "", true},
-		{(*schema.Set)(nil), stringList, "", true},
-		{&schema.Set{}, stringList, "", true},
-		{nil, cty.Bool, "", false},
-		{(*bool)(nil), cty.Bool, "", false},
-		{new(bool), cty.Bool, "", false},
-		{&[]string{}, stringList, "", false},
-		{value.Of(false), cty.Bool, "", false},
-		{value.Null[bool](), cty.Bool, "", false},
-		{value.Value(unnamed), cty.Number, "", false},
-		{cty.False, cty.Bool, "", false},
-		{(*block)(nil), ruleList, "", false},
-		{&block{}, ruleList, "0.port", false},
-		{&block{}, ruleList, "0.zones", true},
-		{[]any{nil}, ruleList, "0.port", true},
-		{map[string]any{"port": 0}, ruleType, "port", true},
-		{map[string]any{"port": nil}, ruleType, "port", false},
-		{map[string]any{"port": nil}, ruleType, "zones", true},
-		{map[string]any{"port": value.Value(nullValue.Child(0))}, ruleType, "port", false},
-		{struct{}{}, cty.EmptyObject, "", false},
-	} {
-		v := fromForSet(t, test.x, test.ty)
-		if got := fixture.Must(v.At(test.path)).IsPlain(); got != test.plain {
-			t.Errorf("%#v at %q: IsPlain is %t", test.x, test.path, got)
-		}
-		composed := tree.Compose(shape.Collection(shape.List, v.Shape()), nil, []tree.Value{v})
-		if got := fixture.Must(composed.Child(0).At(test.path)).IsPlain(); got != test.plain {
-			t.Errorf("%#v at %q: after Compose, IsPlain is %t", test.x, test.path, got)
-		}
-		exact, errs := bind.From(test.x, shape.Of(test.ty), bind.Options{})
-		if _, isValue := test.x.(value.Value); errs == nil && !isValue && fixture.Must(exact.At(test.path)).IsPlain() {
-			t.Errorf("%#v at %q: marked without ForSet", test.x, test.path)
-		}
-	}
-}
-
-func TestAttributes(t *testing.T) {
-	type response struct {
-		Zones  []string `json:"zones"`
-		Number int      `json:"number"`
-	}
-	s, pointer := shape.Of(ruleType), reflect.TypeFor[*response]()
-	renamed := bind.Options{Names: bind.NamesOf[map[string]string]([]map[string]string{{"number": "port"}})}
-	got, errs := bind.Attributes(pointer, s, renamed)
-	if errs != nil || !slices.Equal(got, []string{"port", "zones"}) {
-		t.Errorf("got %q, %v", got, errs.Err())
-	}
-	if _, errs := bind.Attributes(pointer, s, forSet); !errors.Is(errs.Err(), paths.ErrNoAttribute) {
-		t.Errorf("with no Names: got %v", errs.Err())
-	}
-	for _, notStruct := range []reflect.Type{nil, reflect.TypeFor[map[string]any]()} {
-		if _, errs := bind.Attributes(notStruct, s, forSet); !errors.Is(errs.Err(), paths.ErrType) {
-			t.Errorf("%v: got %v", notStruct, errs.Err())
 		}
 	}
 }
@@ -222,10 +138,14 @@ func TestScalarAllocations(t *testing.T) {
 		false: 0, 80: 0, "": 0, 8080: 1, "text": 1, int64(80): 0, 0.5: 1, new(bool): 0, value.Of(true): 0, value.Of("text"): 1,
 	} {
 		s := fromForSet(t, x, cty.DynamicPseudoType).Shape()
-		if got := testing.AllocsPerRun(100, func() { _, _ = bind.From(x, s, forSet) }); got != want {
+		if got := testing.AllocsPerRun(100, func() { _, _ = forSet(x, s) }); got != want {
 			t.Errorf("%#v: %v allocations, want %v", x, got, want)
 		}
 	}
+}
+
+func sliceOf(x any) any {
+	return reflect.Append(reflect.Zero(reflect.SliceOf(reflect.TypeOf(x))), reflect.ValueOf(x)).Interface()
 }
 
 // A primitive on its own takes a shorter way than one in a collection.
@@ -239,15 +159,15 @@ func TestAPrimitiveIsTheSameAloneAndInAList(t *testing.T) {
 		big.NewInt(7), big.NewFloat(0.5), new(big.Float).SetMantExp(big.NewFloat(1), 1<<20),
 	} {
 		for _, ty := range []cty.Type{cty.Bool, cty.Number, cty.String} {
-			for _, options := range []bind.Options{{}, forSet} {
-				alone, errs := bind.From(x, shape.Of(ty), options)
-				list, errsInList := bind.From([]any{x}, shape.Of(cty.List(ty)), options)
+			for way, write := range map[string]func(any, *shape.Shape) (tree.Value, paths.Errors){"From": from, "Set": forSet} {
+				alone, errs := write(x, shape.Of(ty))
+				list, errsInList := write(sliceOf(x), shape.Of(cty.List(ty)))
 				if (errs == nil) != (errsInList == nil) {
 					t.Errorf("%T as %#v: alone %v, and in a list %v", x, ty, errs.Err(), errsInList.Err())
 				} else if errs != nil && !tree.Identical(alone, tree.Value{}) {
 					t.Errorf("%T as %#v: there is a value beside the error", x, ty)
-				} else if errs == nil && (!tree.Equal(alone, list.Child(0)) || alone.IsPlain() != list.Child(0).IsPlain()) {
-					t.Errorf("%T as %#v with %+v: it differs in a list", x, ty, options)
+				} else if errs == nil && !tree.Equal(alone, list.Child(0)) {
+					t.Errorf("%T as %#v by %s: it differs in a list", x, ty, way)
 				}
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tfvalue/tfvalue/internal/paths"
-	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -19,45 +18,67 @@ const (
 	mapstructureTag = "mapstructure" // what d.Set reads
 )
 
-// A structField is a field that stands for an attribute, perhaps in an embedded struct.
+// forceSendFields is where Google's and Databricks' clients list the zeros to send.
+const forceSendFields = "ForceSendFields"
+
+// A structField is a field that may stand for an attribute, perhaps in an embedded struct.
 type structField struct {
-	attribute string // in NFC
-	name      string // by which Names would know it
+	attribute string // in NFC; until the field is matched, the name that it asks for
+	goName    string
+	tagName   string
+	options   []string // of its json tag
+	naming    naming
 	index     []int
 	goType    reflect.Type
 }
 
-// structFields returns the fields of the struct t that stand for attributes of the
-// object s, sorted by attribute. If s is nil, the fields are to decide the attributes.
-func (m mode) structFields(t reflect.Type, s *shape.Shape) ([]structField, paths.Errors) {
-	switch {
-	case hasTag(t, ctyTag, nil):
-		return m.fieldsByTag(t, s, ctyTag)
-	case m.direction == forSet && hasTag(t, mapstructureTag, nil):
-		// A struct that d.Set takes must mean what it means to d.Set. But a client's
-		// struct may have these tags for other ends, beside the json tags that fit.
-		fields, errs := m.fieldsByTag(t, s, mapstructureTag)
-		fits := s != nil && errs == nil
-		if fits || !hasTag(t, jsonTag, nil) {
-			return fields, errs
-		}
+// A naming says how a field finds its attribute.
+type naming uint8
+
+const (
+	bySpelling naming = iota // of its tag, or else of its Go name
+	byNames                  // exactly
+	byCtyTag                 // exactly, and it must find one
+	leftOut                  // by Names
+	passedOver               // untagged and embedded, beside cty tags
+)
+
+// name is the one by which errors and Names know the field.
+func (f structField) name() string { return cmp.Or(f.tagName, f.goName) }
+
+func (f structField) has(option string) bool { return slices.Contains(f.options, option) }
+
+// isQuoted reports whether encoding/json writes the field's bool or number as a string.
+func (f structField) isQuoted() bool {
+	kind := pointee(f.goType).Kind()
+	return f.has("string") && reflect.Bool <= kind && kind <= reflect.Float64
+}
+
+// isID reports whether the field is an integer for the id, which is a string.
+func (f structField) isID() bool {
+	kind := pointee(f.goType).Kind()
+	return f.attribute == "id" && reflect.Int <= kind && kind <= reflect.Uint64
+}
+
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer || isOptional(t) {
+		return wrapped(t)
 	}
-	return m.fieldsByTag(t, s, jsonTag)
+	return t
 }
 
 // hasTag reports whether a field of t, or of a struct that it embeds, has a tag with
 // this key. A cty:"-" does not count, so that it can hide a field from json tags.
 func hasTag(t reflect.Type, key string, enclosing []reflect.Type) bool {
 	enclosing = append(enclosing, t)
-	for i := range t.NumField() {
-		f := t.Field(i)
+	for f := range t.Fields() {
 		if f.Tag.Get(ctyTag) == "-" {
 			continue
 		}
 		if f.Tag.Get(key) != "" {
 			return true
 		}
-		inner := embeddedStruct(f)
+		inner := embeddedStruct(f, key)
 		if inner != nil && !slices.Contains(enclosing, inner) && hasTag(inner, key, enclosing) {
 			return true
 		}
@@ -65,87 +86,57 @@ func hasTag(t reflect.Type, key string, enclosing []reflect.Type) bool {
 	return false
 }
 
-// embeddedStruct returns the struct that f embeds, or nil.
-func embeddedStruct(f reflect.StructField) reflect.Type {
+// embeddedStruct returns the struct that f embeds, in Go or by its json tag, or nil.
+func embeddedStruct(f reflect.StructField, key string) reflect.Type {
 	t := f.Type
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if !f.Anonymous || t.Kind() != reflect.Struct {
+	isEmbedded := f.Anonymous || key == jsonTag && f.IsExported() && slices.Contains(jsonOptions(f), "embed")
+	if !isEmbedded || t.Kind() != reflect.Struct {
 		return nil
 	}
 	return t
 }
 
-// isOneValue reports whether the struct t is a value like time.Time, and not a group of fields.
-func isOneValue(t reflect.Type) bool {
-	hasFields := slices.ContainsFunc(reflect.VisibleFields(t), reflect.StructField.IsExported)
-	return !hasFields && (wrapperOp(t) != opMismatch || fromGo.isText(t))
+func jsonOptions(f reflect.StructField) []string {
+	return strings.Split(f.Tag.Get(jsonTag), ",")[1:]
 }
 
-func (m mode) fieldsByTag(t reflect.Type, s *shape.Shape, key string) ([]structField, paths.Errors) {
-	c := collector{names: m.names, object: s}
-	c.collect(t, key, nil, nil)
+func hasExportedField(t reflect.Type) bool {
+	return slices.ContainsFunc(reflect.VisibleFields(t), reflect.StructField.IsExported)
+}
 
-	// With no tag and no entry in Names, the struct was probably never meant for this.
-	// d.Set does take one, by its Go names.
-	isMeant := c.sawName || m.direction == forSet && len(c.found) > 0
-	if !isMeant && t.NumField() > 0 {
-		return nil, paths.Failf("%w: %s has no field with a cty or json tag", paths.ErrType, t)
-	}
-
-	slices.SortStableFunc(c.found, func(a, b structField) int {
-		if a.attribute != b.attribute {
-			return strings.Compare(a.attribute, b.attribute)
-		}
-		return len(a.index) - len(b.index)
-	})
-	// As with Go's own names, a field hides those that are embedded more deeply.
-	var visible []structField
-	for _, f := range c.found {
-		last := len(visible) - 1
-		switch {
-		case last < 0 || visible[last].attribute != f.attribute:
-			visible = append(visible, f)
-		case len(visible[last].index) == len(f.index):
-			c.fail(f.attribute, "two fields of %s stand for this attribute", t)
-		}
-	}
-	for _, f := range c.passedOver {
-		if !slices.ContainsFunc(visible, func(v structField) bool { return v.attribute == f.attribute }) {
-			c.fail(f.attribute, `field %s is in an embedded struct that has no tags; name it in convert.Names, or tag the struct cty:"-"`, f.name)
-		}
-	}
-	if s != nil {
-		visible = slices.DeleteFunc(visible, c.lacksAttribute)
-	}
-	return visible, c.errs
+// isOneValue reports whether the struct t is a value like time.Time, and not a group of fields.
+func isOneValue(t reflect.Type) bool {
+	return !hasExportedField(t) && (wrapperOp(t) != opMismatch || mode{}.isText(t))
 }
 
 // A collector gathers the fields of a struct and of those that it embeds.
 type collector struct {
-	names  *Names
-	object *shape.Shape // or nil
-
-	found      []structField
-	passedOver []structField // untagged and embedded, yet named like an attribute
-	sawName    bool          // in a tag or in Names
-	errs       paths.Errors
+	rules *rules
+	found []structField
+	rest  []int // the index of a map or raw JSON with the tag ",embed", which takes the other attributes
+	errs  paths.Errors
 }
 
 // collect reads the fields of t, which lies at index, by the tags with this key.
 func (c *collector) collect(t reflect.Type, key string, index []int, enclosing []reflect.Type) {
 	enclosing = append(enclosing, t)
-	for i := range t.NumField() {
-		f := t.Field(i)
-		field := structField{name: f.Name, index: slices.Concat(index, f.Index), goType: f.Type}
+	for f := range t.Fields() {
 		tagName, hidden := nameInTag(f, key)
-		renamed, inNames := c.names.lookup(f.Name, tagName)
-		inner := embeddedStruct(f)
-		c.sawName = c.sawName || inNames || key != ctyTag && f.Tag.Get(key) != ""
+		field := structField{goName: f.Name, tagName: tagName, index: slices.Concat(index, f.Index), goType: f.Type}
+		if key == jsonTag {
+			field.options = jsonOptions(f)
+		}
+		// The Go name goes first, because it can tell apart two fields that have one tag.
+		renamed, inNames := c.rules.entry(f.Name, tagName)
+		inner := embeddedStruct(f, key)
 
 		switch {
-		case inNames && renamed == "", hidden && !inNames:
+		case inNames && renamed == "":
+			c.add(field, field.name(), leftOut)
+		case !inNames && (hidden || tagName == "" && isForceSendFields(f)):
 		case inner != nil && tagName == "" && !inNames && !isOneValue(inner):
 			if !slices.Contains(enclosing, inner) {
 				c.collect(inner, embeddedKey(inner, key), field.index, enclosing)
@@ -155,28 +146,26 @@ func (c *collector) collect(t reflect.Type, key string, index []int, enclosing [
 			hasCtyName := key == ctyTag && tagName != ""
 			isNamedStruct := inner != nil && (tagName != "" || inNames)
 			if hasCtyName || isNamedStruct {
-				c.sawName = true
 				c.fail(cmp.Or(renamed, tagName), "field %s of %s is not exported", f.Name, t)
 			}
 		case inNames:
-			c.add(field, renamed)
-		case tagName != "":
-			c.sawName = true
-			field.name = tagName
-			c.add(field, tagName)
+			c.add(field, renamed, byNames)
+		case tagName == "" && field.has("embed") && (mode{}.isMap(f.Type) || f.Type == rawJSON):
+			c.rest = field.index
 		case key != ctyTag:
-			attribute, _ := c.attributeLike(f.Name)
-			c.add(field, attribute)
+			c.add(field, field.name(), bySpelling)
+		case tagName != "":
+			c.add(field, tagName, byCtyTag)
 		case len(index) > 0 && !hasTag(t, ctyTag, nil):
 			// Beside cty tags, untagged fields are left alone. But whoever embeds a whole
 			// struct of them expects those that are named like attributes to be used.
-			attribute, ok := c.attributeLike(f.Name)
-			if ok {
-				field.attribute = attribute
-				c.passedOver = append(c.passedOver, field)
-			}
+			c.add(field, f.Name, passedOver)
 		}
 	}
+}
+
+func isForceSendFields(f reflect.StructField) bool {
+	return f.Name == forceSendFields && f.Type == reflect.TypeFor[[]string]()
 }
 
 // embeddedKey returns the key of the tags to read in an embedded struct. A client's
@@ -206,40 +195,24 @@ func nameInTag(f reflect.StructField, key string) (name string, hidden bool) {
 	return name, false
 }
 
-func (c *collector) add(f structField, attribute string) {
-	f.attribute = tree.Normalize(attribute)
+func (c *collector) add(f structField, attribute string, how naming) {
+	f.attribute, f.naming = tree.Normalize(attribute), how
 	c.found = append(c.found, f)
-}
-
-// attributeLike returns the one attribute that is goName but for case and underscores,
-// as project_id is ProjectID. If there is none, it returns goName.
-func (c *collector) attributeLike(goName string) (string, bool) {
-	if c.object == nil {
-		return goName, false
-	}
-	var like []string
-	for _, attribute := range c.object.Names {
-		if strings.EqualFold(strings.ReplaceAll(attribute, "_", ""), strings.ReplaceAll(goName, "_", "")) {
-			like = append(like, attribute)
-		}
-	}
-	if len(like) != 1 {
-		return goName, false
-	}
-	return like[0], true
-}
-
-// lacksAttribute reports whether the object has no attribute for f, and records that.
-func (c *collector) lacksAttribute(f structField) bool {
-	if _, ok := c.object.Find(f.attribute); ok {
-		return false
-	}
-	cause := paths.NoAttribute(f.attribute, c.object.Names)
-	err := fmt.Errorf(`%w (convert.Names{%q: "attribute"} renames the field, and {%[2]q: ""} leaves it out)`, cause, f.name)
-	c.errs.Add(paths.Attr(f.attribute), paths.Fail(err))
-	return true
 }
 
 func (c *collector) fail(attribute, format string, args ...any) {
 	c.errs.Add(paths.Attr(attribute), paths.Failf("%w: %s", paths.ErrType, fmt.Sprintf(format, args...)))
+}
+
+// forceSendIndex returns where the struct that declares a field has ForceSendFields, or nil.
+func forceSendIndex(t reflect.Type, field []int) []int {
+	owner := field[:len(field)-1]
+	for _, i := range owner {
+		t = pointee(t.Field(i).Type)
+	}
+	f, ok := t.FieldByName(forceSendFields)
+	if !ok || !isForceSendFields(f) {
+		return nil
+	}
+	return slices.Concat(owner, f.Index)
 }

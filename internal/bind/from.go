@@ -15,23 +15,44 @@ import (
 // A writer's methods fill a slot, and return the shape of what they put there.
 type writer struct {
 	*tree.Builder
-	mode    mode
-	depth   int
-	tooDeep bool // stops the walk of a Go value that contains itself
+	vias      *vias
+	zeros     Zeros
+	canonical bool // see canonicalOf
+	consulted bool // the result depends on what is there
+	depth     int
+	tooDeep   bool // stops the walk of a Go value that contains itself
+}
+
+// build returns src as a value. If src is invalid, it lies in an embedded struct that is nil.
+func (w *writer) build(p *plan, src reflect.Value, at place) (tree.Value, paths.Errors) {
+	switch {
+	case !src.IsValid():
+		return w.blank(tree.NullOf(p.shape), at), nil
+	case p.primitive:
+		return w.loneScalar(p, src, at)
+	}
+	w.Builder = tree.NewBuilder("")
+	s, errs := w.store(0, p, src, at)
+	if errs = p.withMistakes(errs); len(errs) > 0 {
+		w.Discard()
+		return tree.Value{}, errs
+	}
+	return w.Finish(s), nil
+}
+
+func (w *writer) put(slot int, v tree.Value) (*shape.Shape, paths.Errors) {
+	w.Put(slot, v)
+	return v.Shape(), nil
 }
 
 // storeAny stores a value whose Go type no plan could foresee.
-func (w *writer) storeAny(slot int, src reflect.Value, s *shape.Shape) (*shape.Shape, paths.Errors) {
-	if !src.IsValid() {
-		w.Null(slot)
-		return s, nil
-	}
-	p := w.mode.planFor(src.Type(), s)
-	s, errs := w.store(slot, p, src)
+func (w *writer) storeAny(slot int, m mode, src reflect.Value, s *shape.Shape, at place) (*shape.Shape, paths.Errors) {
+	p := m.planFor(src.Type(), s)
+	s, errs := w.store(slot, p, src, at)
 	return s, p.withMistakes(errs)
 }
 
-func (w *writer) store(slot int, p *plan, src reflect.Value) (s *shape.Shape, errs paths.Errors) {
+func (w *writer) store(slot int, p *plan, src reflect.Value, at place) (s *shape.Shape, errs paths.Errors) {
 	switch {
 	case w.tooDeep:
 		return p.shape, nil
@@ -48,64 +69,66 @@ func (w *writer) store(slot int, p *plan, src reflect.Value) (s *shape.Shape, er
 	case opCty:
 		s, errs = w.storeValue(slot, tree.Zclconf.View(src.Interface().(cty.Value)), s)
 	case opInterface:
-		s, errs = w.storeAny(slot, src.Elem(), s)
+		s, errs = w.storeInterface(slot, p, src, at)
 	case opDynamic:
-		s, errs = w.storeDynamic(slot, p, src)
+		s, errs = w.storeDynamic(slot, p, src, at)
 	case opPointer, opOptional:
-		s, errs = w.storeWrapped(slot, p, src)
+		s, errs = w.storeWrapped(slot, p, src, at)
+	case opBridge:
+		s, errs = w.storeBridged(slot, p, src, at)
 	case opLister:
-		s, errs = w.storeLister(slot, p, src)
+		s, errs = w.storeLister(slot, p, src, at)
 	case opStruct:
-		s, errs = w.storeStruct(slot, p, src)
-	case opSlice, opSingle:
-		s, errs = w.storeSequence(slot, p, src)
+		s, errs = w.storeStruct(slot, p, src, at)
+	case opSingle:
+		s, errs = w.storeSingle(slot, p, src, at)
+	case opSlice:
+		s, errs = w.storeSlice(slot, p, src, at)
 	case opMap:
-		s, errs = w.storeMap(slot, p, src)
+		s, errs = w.storeMap(slot, p, src, at)
 	default:
-		errs = failIf(w.storeScalar(slot, p, src))
+		s, errs = w.storeScalar(slot, p, src, at)
 	}
 	w.depth--
-
-	// An interface leaves the question to what it holds. A pointer or an Optional
-	// overrules what it holds, but not the fields and elements of that.
-	if w.mode.direction == forSet && p.op != opInterface {
-		// Only an empty Go map in a dynamic value gives an object that is blank.
-		isBlock := s.Kind == shape.Object && w.IsKnown(slot) && (p.op == opStruct || len(s.Fields) > 0)
-		w.SetPlain(slot, !p.op.canSayUnset() && !isBlock)
-	}
 	return s, errs
 }
 
-func (o op) canSayUnset() bool {
-	return o == opPointer || o == opOptional || o == opValue || o == opCty
+func (w *writer) storeInterface(slot int, p *plan, src reflect.Value, at place) (*shape.Shape, paths.Errors) {
+	if src.IsNil() {
+		return w.put(slot, w.unset(p, src, at))
+	}
+	// An attribute's map may hold the zero of a plain field. In data of any type, false is false.
+	at.exact = at.exact || p.shape.Kind == shape.Dynamic && !at.traits().isUnsettable()
+	m := p.mode.inside()
+	m.coerces = true
+	return w.storeAny(slot, m, src.Elem(), p.shape, at)
 }
 
-func (w *writer) storeDynamic(slot int, p *plan, src reflect.Value) (*shape.Shape, paths.Errors) {
-	s := w.mode.shapeOfValue(src)
-	switch {
-	case s.Kind != shape.Dynamic:
-		return w.storeAny(slot, src, s)
-	case isNil(src):
-		w.Null(slot)
-		return s, nil
+// unset returns what a nil pointer, or whatever else can say so, means.
+func (w *writer) unset(p *plan, src reflect.Value, at place) tree.Value {
+	none := tree.NullOf(p.shape)
+	if p.single && p.shape.Elem != nil {
+		none = tree.ZeroOf(p.shape)
 	}
-	return s, paths.Failf("%w: Go's %s has no Terraform type", paths.ErrType, p.goType)
+	switch {
+	case at.omitsZero:
+		return w.omitted(p, none, at)
+	case p.bridged && p.op != opBridge && !w.canonical && w.saysTheSame(p, src, at):
+		return at.there
+	}
+	return none
 }
 
 // storeWrapped stores what a pointer or an Optional holds.
-func (w *writer) storeWrapped(slot int, p *plan, src reflect.Value) (*shape.Shape, paths.Errors) {
-	src, state := p.unwrap(src)
-	switch {
-	case state == tree.Known:
-		return w.store(slot, p.elem, src)
-	case state == tree.Unknown:
-		w.Unknown(slot, 0, 0)
-	case p.single && p.shape.Elem != nil:
-		w.Open(slot, p.shape.Kind, 0)
-	default:
-		w.Null(slot)
+func (w *writer) storeWrapped(slot int, p *plan, src reflect.Value, at place) (*shape.Shape, paths.Errors) {
+	switch held, state := p.unwrap(src); state {
+	case tree.Known:
+		at.exact = true
+		return w.store(slot, p.elem, held, at)
+	case tree.Unknown:
+		return w.put(slot, tree.UnknownOf(p.shape))
 	}
-	return p.shape, nil
+	return w.put(slot, w.unset(p, src, at))
 }
 
 // unwrap returns what a pointer or an Optional holds, if its state is known.
@@ -119,16 +142,50 @@ func (p *plan) unwrap(src reflect.Value) (reflect.Value, tree.State) {
 	return src.Elem(), tree.Known
 }
 
-func (w *writer) storeLister(slot int, p *plan, src reflect.Value) (*shape.Shape, paths.Errors) {
+// pointee returns the plan of what a pointer or an Optional holds, and otherwise p.
+func (p *plan) pointee() *plan {
+	if p.op == opPointer || p.op == opOptional {
+		return p.elem
+	}
+	return p
+}
+
+func (w *writer) storeBridged(slot int, p *plan, src reflect.Value, at place) (*shape.Shape, paths.Errors) {
+	isCollection := src.Kind() == reflect.Slice || p.mode.isMap(p.goType)
+	isEmptyRaw := p.goType == rawJSON && src.Len() == 0
+	isPlainZero := !at.exact && src.IsZero()
+	switch {
+	case w.saysTheSame(p, src, at):
+		return w.put(slot, at.there)
+	case isCollection && (isNil(src) || isEmptyRaw) && !at.omitsZero:
+		return w.put(slot, w.blank(tree.NullOf(p.shape), at))
+	case isNil(src), isEmptyRaw, isPlainZero && w.zeroIsUnset(p, at):
+		return w.put(slot, w.unset(p, src, at))
+	}
+	through, err := p.cross(src, w.vias)
+	switch {
+	case err != nil && isPlainZero && p.bridge.kind != byVia: // an enum may have no name for its zero
+		return w.put(slot, w.unset(p, src, at))
+	case err != nil:
+		return p.shape, paths.Fail(err)
+	}
+	// A wrapper that holds false is not its own zero, and so says false.
+	at.exact = at.exact || !isPlainZero && (!isCollection || p.goType == rawJSON)
+	if w.canonical {
+		return w.storeAny(slot, p.elem.mode, canonicalText(p.bridge, through), p.shape, at)
+	}
+	return w.store(slot, p.elem, through, at)
+}
+
+func (w *writer) storeLister(slot int, p *plan, src reflect.Value, at place) (*shape.Shape, paths.Errors) {
 	if isNil(src) {
-		w.Null(slot)
-		return p.shape, nil
+		return w.put(slot, w.blank(tree.NullOf(p.shape), at))
 	}
 	if src.Kind() != reflect.Pointer {
 		src = addressable(src).Addr()
 	}
 	var elems []any
-	err := p.callMethod(func() error {
+	err := call(p.goType, func() error {
 		elems = src.Interface().(lister).List()
 		return nil
 	})
@@ -138,7 +195,7 @@ func (w *writer) storeLister(slot int, p *plan, src reflect.Value) (*shape.Shape
 	if elems == nil {
 		elems = []any{} // the set is there, so it is empty and not null
 	}
-	return w.storeAny(slot, reflect.ValueOf(elems), p.shape)
+	return w.storeAny(slot, p.mode, reflect.ValueOf(elems), p.shape, at)
 }
 
 // isNil reports whether v is a nil pointer, slice or map, or an interface that holds
@@ -163,22 +220,24 @@ func addressable(v reflect.Value) reflect.Value {
 }
 
 func (w *writer) storeValue(slot int, v tree.Value, s *shape.Shape) (*shape.Shape, paths.Errors) {
-	if err := v.Err(); err != nil {
-		return s, paths.Fail(err)
+	v, errs := conformed(v, s)
+	if errs != nil {
+		return s, errs
 	}
-	if needsConversion(v.Shape(), s) {
-		given, err := v.Cty()
-		if err != nil {
-			return s, paths.Fail(err)
-		}
-		converted, errs := conform.To(given, s.Type(), s)
-		if errs != nil {
-			return s, errs
-		}
-		v = tree.Zclconf.View(converted)
+	return w.put(slot, v)
+}
+
+// conformed converts v by Terraform's rules.
+func conformed(v tree.Value, s *shape.Shape) (tree.Value, paths.Errors) {
+	if v.Err() != nil || !needsConversion(v.Shape(), s) {
+		return v, failIf(v.Err())
 	}
-	w.Put(slot, v)
-	return v.Shape(), nil
+	given, err := v.Cty()
+	if err != nil {
+		return v, paths.Fail(err)
+	}
+	converted, errs := conform.To(given, s.Type(), s)
+	return tree.Zclconf.View(converted), errs
 }
 
 func needsConversion(have, want *shape.Shape) bool {

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"encoding"
 	"math/big"
 	"reflect"
 
@@ -13,26 +12,25 @@ import (
 
 // loneScalar returns a primitive that is the whole value. Most calls of Set have one, and
 // a Builder would cost as much as all of d.Set.
-func (p *plan) loneScalar(src reflect.Value) (tree.Value, paths.Errors) {
-	isPlain := p.mode.direction == forSet && !p.op.canSayUnset()
+func (w *writer) loneScalar(p *plan, src reflect.Value, at place) (tree.Value, paths.Errors) {
 	for ; p.elem != nil; p = p.elem {
-		var state tree.State
-		switch src, state = p.unwrap(src); state {
+		held, state := p.unwrap(src)
+		switch state {
 		case tree.Null:
-			return tree.NullOf(p.shape), nil
+			return w.unset(p, src, at), nil
 		case tree.Unknown:
 			return tree.UnknownOf(p.shape), nil
 		}
+		src, at.exact = held, true
 	}
 	var s tree.Scalar
 	if err := p.readScalar(src, &s); err != nil {
 		return tree.Value{}, paths.Fail(err)
 	}
-	var v tree.Value
+	v, isKept := w.keptScalar(p, src, &s, at)
 	switch {
-	case s.State == tree.Null:
-		v = tree.NullOf(p.shape)
-	case s.Kind == shape.String && p.mode.direction == forSet:
+	case isKept:
+	case s.Kind == shape.String && p.mode.forSet:
 		v = tree.FromVerbatim(s.Text)
 	default:
 		v = tree.FromScalar(s)
@@ -40,29 +38,43 @@ func (p *plan) loneScalar(src reflect.Value) (tree.Value, paths.Errors) {
 	if err := v.Err(); err != nil {
 		return tree.Value{}, paths.Fail(err)
 	}
-	if isPlain {
-		v = v.AsPlain()
-	}
 	return v, nil
 }
 
-func (w *writer) storeScalar(slot int, p *plan, src reflect.Value) error {
+func (w *writer) storeScalar(slot int, p *plan, src reflect.Value, at place) (*shape.Shape, paths.Errors) {
 	var s tree.Scalar
-	err := p.readScalar(src, &s)
-	switch {
-	case err != nil:
-		return err
-	case s.Kind == shape.String:
-		w.storeText(slot, s.Text)
-		return nil
+	if err := p.readScalar(src, &s); err != nil {
+		return p.shape, paths.Fail(err)
 	}
-	return w.Scalar(slot, s)
+	if at.schema != nil {
+		if v, isKept := w.keptScalar(p, src, &s, at); isKept {
+			return w.put(slot, v)
+		}
+	}
+	if s.Kind == shape.String {
+		w.storeText(slot, p, s.Text)
+		return p.shape, nil
+	}
+	return p.shape, failIf(w.Scalar(slot, s))
+}
+
+// keptScalar decides about the primitives that may say the same as another: blanks and floats.
+func (w *writer) keptScalar(p *plan, src reflect.Value, s *tree.Scalar, at place) (_ tree.Value, ok bool) {
+	switch {
+	case s.State == tree.Null:
+		return w.blank(tree.NullOf(p.shape), at), true
+	case s.Number == number.Number{}:
+		return w.blank(tree.ZeroOf(p.shape), at), true
+	case src.CanFloat() && w.isRounded(src, at):
+		return at.there, true
+	}
+	return tree.Value{}, false
 }
 
 // storeText stores a string or a key. The SDK keeps the bytes that it is given, and an
 // API may not know its own id in another normal form.
-func (w *writer) storeText(slot int, text string) {
-	if w.mode.direction == forSet {
+func (w *writer) storeText(slot int, p *plan, text string) {
+	if p.mode.forSet && !w.canonical {
 		w.Verbatim(slot, text)
 	} else {
 		w.String(slot, text)
@@ -78,7 +90,7 @@ func (p *plan) readScalar(src reflect.Value, s *tree.Scalar) (err error) {
 	return err
 }
 
-// convertToScalar takes the Go types that stand for a string or a number, and are not one.
+// convertToScalar takes the Go types that stand for a number, and are not one.
 func (p *plan) convertToScalar(src reflect.Value) (tree.Scalar, error) {
 	switch {
 	case p.op == opJSONNumber && src.Len() == 0: // the response did not have it
@@ -86,20 +98,9 @@ func (p *plan) convertToScalar(src reflect.Value) (tree.Scalar, error) {
 	case p.op == opJSONNumber:
 		n, err := number.Parse(src.String())
 		return tree.NumberScalar(n), err
-	case src.Kind() == reflect.Slice && src.IsNil(): // such as a net.IP
-		return tree.Scalar{State: tree.Null}, nil
+	case p.op == opBigInt:
+		whole := addressable(src).Addr().Interface().(*big.Int)
+		return tree.NumberScalar(number.FromBig(new(big.Float).SetInt(whole))), nil
 	}
-	source := addressable(src).Addr().Interface()
-	switch p.op {
-	case opBigInt:
-		return tree.NumberScalar(number.FromBig(new(big.Float).SetInt(source.(*big.Int)))), nil
-	case opBigFloat:
-		return tree.NumberScalar(number.FromBig(source.(*big.Float))), nil
-	}
-	var text []byte
-	err := p.callMethod(func() (err error) {
-		text, err = source.(encoding.TextMarshaler).MarshalText()
-		return err
-	})
-	return tree.StringScalar(string(text)), err
+	return tree.NumberScalar(number.FromBig(addressable(src).Addr().Interface().(*big.Float))), nil
 }

@@ -1,33 +1,29 @@
 package bind
 
 import (
-	"encoding"
-	"encoding/json"
-	"math/big"
 	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/shape"
-	"github.com/tfvalue/tfvalue/internal/tree"
-	"github.com/tfvalue/tfvalue/value"
 )
 
 // A plan says how one Go type matches one shape.
 type plan struct {
-	op         op
-	goType     reflect.Type
-	shape      *shape.Shape
-	mode       mode
-	elem       *plan    // what a pointer, Optional or collection holds
-	fields     []field  // of a struct; or by position, for a tuple or object
-	attributes []string // that the fields of a struct stand for
-	single     bool     // it is, or points to, the struct of a MaxItems: 1 block
-	primitive  bool     // it is, or points to, what a tree.Scalar fills
+	op        op
+	goType    reflect.Type
+	shape     *shape.Shape
+	mode      mode
+	elem      *plan   // what a pointer, Optional or collection holds, or what a bridge leads to
+	bridge    *bridge // of an opBridge
+	fields    []field // of a struct; or by position, for a tuple or object
+	leftOut   []int   // the attributes for which a struct has no field
+	rest      []int   // the index of the field that takes those, under ",embed"
+	single    bool    // it is, or points to, the struct of a MaxItems: 1 block
+	primitive bool    // it is, or points to, what a tree.Scalar fills
+	bridged   bool    // it is, or points to, an opBridge
 
 	// mistakes are wrong for every value of the Go type, so they are reported even
 	// for a null or an empty one. They include those of the plans below, unless
@@ -37,9 +33,13 @@ type plan struct {
 }
 
 type field struct {
-	index []int  // in the struct
-	attr  int    // in the shape
-	path  string // of the attribute
+	index     []int  // in the struct
+	attr      int    // in the shape
+	path      string // of the attribute
+	goName    string
+	forceSend []int // the index of the ForceSendFields that lists it when it is zero, or nil
+	omitsZero bool
+	ofRest    reflect.Value // in place of an index: an entry of the field under ",embed"
 	*plan
 }
 
@@ -53,7 +53,7 @@ const (
 	opMap
 	opSingle // a struct for a list, set or tuple of at most one block
 	opLister
-	opText
+	opBridge
 	opBigInt
 	opBigFloat
 	opJSONNumber
@@ -65,18 +65,32 @@ const (
 	opCty
 )
 
-type direction uint8
-
-const (
-	toGo direction = iota
-	fromGo
-	forSet // from Go, with Options.ForSet
-)
-
 // A mode is all that a plan depends on, besides its two types.
 type mode struct {
-	direction direction
-	names     *Names
+	rules *rules
+	toGo  bool
+
+	// forSet makes a write a stand-in for the SDK's d.Set. Text and keys keep their bytes. And it
+	// takes what only d.Set does: a *schema.Set, or anything else with a List() []any method;
+	// arrays; maps whose keys are strings inside interfaces; structs with mapstructure tags; an
+	// empty slice or map whatever its elements would be; and nil among the objects of a list or
+	// set, which is an object of nulls.
+	forSet bool
+
+	coerces bool // primitives convert by Terraform's rules: in an any, under ",string" and for the id
+	direct  bool // the type is the A of a Via, and so goes through no other
+}
+
+// inside returns the mode of the elements of a collection.
+func (m mode) inside() mode {
+	m.direct = false
+	return m
+}
+
+// ofField returns the mode of a field of a struct.
+func (m mode) ofField(f structField) mode {
+	m.direct, m.coerces = false, f.isQuoted() || f.isID()
+	return m
 }
 
 type planKey struct {
@@ -88,21 +102,18 @@ type planKey struct {
 // room for pointers, Optionals and interfaces at each level of the deepest shape.
 const maxNesting = 4 * shape.MaxDepth
 
-var numberOps = map[reflect.Type]op{
-	reflect.TypeFor[big.Int]():     opBigInt,
-	reflect.TypeFor[big.Float]():   opBigFloat,
-	reflect.TypeFor[json.Number](): opJSONNumber,
-}
-
-// A lister is the SDK's *schema.Set, which this package must not import.
-type lister interface{ List() []any }
-
 // recentPlans has plans by the addresses of their two types. Each element of a []any needs
 // a plan of its own, and finding that of a primitive in a map costs more than running it.
 var recentPlans [251]atomic.Pointer[plan]
 
 func (m mode) planFor(t reflect.Type, s *shape.Shape) *plan {
-	hash := reflect.ValueOf(t).Pointer() + reflect.ValueOf(s).Pointer() + uintptr(m.direction)
+	hash := reflect.ValueOf(t).Pointer() + reflect.ValueOf(s).Pointer()
+	if m.toGo {
+		hash++
+	}
+	if m.coerces {
+		hash += 2
+	}
 	slot := &recentPlans[hash%uintptr(len(recentPlans))]
 	p := slot.Load()
 	if p == nil || p.goType != t || p.shape != s || p.mode != m {
@@ -127,101 +138,25 @@ func (m mode) plan(t reflect.Type, s *shape.Shape, depth int) *plan {
 	return p
 }
 
-// wrapperOp classifies the types that match every shape, or none.
-func wrapperOp(t reflect.Type) op {
-	switch {
-	case t == reflect.TypeFor[value.Value]():
-		return opValue
-	case t == reflect.TypeFor[cty.Value]():
-		return opCty
-	case t.Kind() == reflect.Interface:
-		return opInterface
-	case t.Kind() == reflect.Pointer:
-		return opPointer
-	case isOptional(t):
-		return opOptional
-	}
-	return opMismatch
-}
-
-// wrapped returns what a pointer or an Optional holds.
-func wrapped(t reflect.Type) reflect.Type {
-	if t.Kind() == reflect.Pointer {
-		return t.Elem()
-	}
-	return t.Field(0).Type
-}
-
-func (dir direction) isText(t reflect.Type) bool {
-	if dir == toGo {
-		return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
-	}
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
-}
-
-func (dir direction) isLister(t reflect.Type) bool {
-	if dir != forSet || t.Kind() == reflect.Interface {
-		return false
-	}
-	want := reflect.TypeFor[lister]()
-	return t.Implements(want) || reflect.PointerTo(t).Implements(want)
-}
-
-func (dir direction) isSlice(t reflect.Type) bool {
-	return t.Kind() == reflect.Slice || dir == forSet && t.Kind() == reflect.Array
-}
-
-func (dir direction) isMap(t reflect.Type) bool {
-	// For d.Set, each key says for itself whether it is a string.
-	return t.Kind() == reflect.Map && (dir == forSet || t.Key().Kind() == reflect.String)
-}
-
-// holdsOneBlock reports whether a lone struct can stand for s. Blocks that have a
-// dynamic attribute come as a tuple.
-func holdsOneBlock(s *shape.Shape) bool {
-	return s.HoldsObjects() || s.Kind == shape.Tuple && len(s.Fields) <= 1
-}
-
-func (m mode) chooseOp(t reflect.Type, s *shape.Shape) op {
-	dir, wrapper := m.direction, wrapperOp(t)
-	switch {
-	case dir.isLister(t) && (s.Kind.IsSequence() || s.Kind == shape.Dynamic):
-		return opLister
-	case wrapper != opMismatch:
-		return wrapper
-	case s.Kind == shape.Dynamic:
-		return opDynamic
-	case s.Kind == shape.Number && numberOps[t] != opMismatch:
-		return numberOps[t]
-	case s.Kind == shape.String && dir.isText(t):
-		return opText
-	case s.Kind.IsPrimitive() && s.Kind == tree.KindFor(t.Kind()):
-		return opScalar
-	case t.Kind() == reflect.Struct && s.Kind == shape.Object:
-		return opStruct
-	case t.Kind() == reflect.Struct && holdsOneBlock(s):
-		return opSingle
-	case dir.isSlice(t) && s.Kind.IsSequence():
-		return opSlice
-	case dir.isMap(t) && s.Kind.IsMapping():
-		return opMap
-	}
-	return opMismatch
-}
-
 func (m mode) compile(p *plan, depth int) {
 	t, s := p.goType, p.shape
-	p.op = m.chooseOp(t, s)
+	if via := m.fittingVia(t, s, depth); via != nil {
+		p.op, p.bridge = opBridge, via
+	} else {
+		p.op, p.bridge = m.chooseOp(t, s)
+	}
 	switch p.op {
 	case opMismatch:
 		p.mistakes = paths.Failf("%w: a %s does not match Go's %s", paths.ErrType, s.Kind, t)
-	case opScalar, opText, opBigInt, opBigFloat, opJSONNumber:
+	case opScalar, opBigInt, opBigFloat, opJSONNumber:
 		p.primitive = true
 	case opPointer, opOptional:
 		p.elem = m.plan(wrapped(t), s, depth)
-		p.single, p.primitive, p.mistakes = p.elem.single, p.elem.primitive, p.elem.mistakes
+		p.single, p.primitive, p.bridged, p.mistakes = p.elem.single, p.elem.primitive, p.elem.bridged, p.elem.mistakes
+	case opBridge:
+		m.compileBridge(p, depth)
 	case opInterface:
-		if m.direction == toGo && t.NumMethod() > 0 {
+		if m.toGo && t.NumMethod() > 0 {
 			p.op = opMismatch
 			p.mistakes = paths.Failf("%w: cannot read into %s; use any or value.Value", paths.ErrType, t)
 		}
@@ -232,9 +167,42 @@ func (m mode) compile(p *plan, depth int) {
 		m.compileElements(p, t, depth)
 	case opSlice, opMap:
 		// A Go map need not name every attribute, so its elements need not suit them all.
-		p.checksLate = m.direction != toGo && s.Kind == shape.Object
-		m.compileElements(p, t.Elem(), depth)
+		p.checksLate = !m.toGo && s.Kind == shape.Object
+		m.inside().compileElements(p, t.Elem(), depth)
 	}
+}
+
+// fittingVia returns the last Via of t whose A fits s. So one for []string, to a string, leaves
+// alone the []string of an attribute that is a list.
+func (m mode) fittingVia(t reflect.Type, s *shape.Shape, depth int) *bridge {
+	if m.rules == nil || m.direct {
+		return nil
+	}
+	m.direct, m.coerces = true, false
+	for i, via := range slices.Backward(m.rules.via) {
+		if via.field != t {
+			continue
+		}
+		through := m.plan(via.through, s, depth)
+		if through.mistakes == nil && !through.takesOnlyEmpty() {
+			return &bridge{kind: byVia, through: via.through, via: i}
+		}
+	}
+	return nil
+}
+
+func (m mode) compileBridge(p *plan, depth int) {
+	m.direct, m.coerces = true, false
+	// The JSON of a wrapper has the keys of the struct in it, which are not those of the schema.
+	if held := heldBy(p.goType); p.bridge.kind == byJSON && held != nil && p.shape.Kind.IsContainer() {
+		inner := m.plan(reflect.PointerTo(held), p.shape, depth)
+		if inner.mistakes == nil && !inner.bridged {
+			p.bridge = jsonBridge(inner.goType)
+		}
+	}
+	p.elem = m.plan(p.bridge.through, p.shape, depth)
+	p.bridged, p.single = true, p.elem.single
+	p.bridge = p.bridge.of(p.goType)
 }
 
 func (m mode) compileElements(p *plan, elem reflect.Type, depth int) {
@@ -247,22 +215,40 @@ func (m mode) compileElements(p *plan, elem reflect.Type, depth int) {
 	}
 	p.elem = m.plan(elem, s.Elem, depth)
 	// Providers clear a list of any type with d.Set(name, []string{}).
-	p.checksLate = m.direction == forSet && p.elem.op == opMismatch
+	p.checksLate = m.forSet && p.elem.op == opMismatch
 	if !p.checksLate {
 		p.mistakes.Add(s.Step(0), p.elem.mistakes)
 	}
 }
 
+// takesOnlyEmpty reports whether the plan is of a collection whose elements do not fit.
+func (p *plan) takesOnlyEmpty() bool { return p.checksLate && p.elem != nil }
+
 func (m mode) compileStruct(p *plan, depth int) {
 	s := p.shape
-	var fields []structField
-	fields, p.mistakes = m.structFields(p.goType, s)
-	for _, f := range fields {
+	found := m.match(p.goType, s)
+	p.mistakes, p.rest = found.errs, found.rest
+	for _, f := range found.fields {
 		attr, _ := s.Find(f.attribute)
-		p.attributes = append(p.attributes, f.attribute)
-		p.addField(field{index: f.index, attr: attr, path: paths.Format(s.Step(attr)), plan: m.plan(f.goType, s.Fields[attr], depth)})
+		p.addField(field{
+			index: f.index, attr: attr, path: paths.Format(s.Step(attr)), goName: f.goName,
+			forceSend: forceSendIndex(p.goType, f.index),
+			omitsZero: m.rules.omitsZero(f.goName, f.name(), f.attribute),
+			plan:      m.ofField(f).plan(f.goType, s.Fields[attr], depth),
+		})
+	}
+	taken := attributesOf(found.fields)
+	for attr, name := range s.Names {
+		if !taken[name] {
+			p.leftOut = append(p.leftOut, attr)
+		}
 	}
 	slices.SortStableFunc(p.mistakes, func(a, b paths.Error) int { return strings.Compare(a.Path(), b.Path()) })
+}
+
+// forRest returns the attributes that the field under ",embed" stands for.
+func (p *plan) forRest() []int {
+	return slices.DeleteFunc(slices.Clone(p.leftOut), func(attr int) bool { return p.mode.rules.needsNoField(p.shape.Names[attr]) })
 }
 
 func (p *plan) addField(f field) {

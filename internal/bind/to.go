@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"encoding"
 	"math/big"
 	"reflect"
 
@@ -21,7 +20,7 @@ func failIf(err error) paths.Errors {
 }
 
 // load reads v into dst, which is addressable and zero.
-func (p *plan) load(v tree.Value, dst reflect.Value) paths.Errors {
+func (p *plan) load(v tree.Value, dst reflect.Value, all *vias) paths.Errors {
 	switch p.op {
 	case opMismatch:
 		return nil // it is among the plan's mistakes
@@ -48,18 +47,56 @@ func (p *plan) load(v tree.Value, dst reflect.Value) paths.Errors {
 		_, err := v.Scalar("") // a lazy value says why only when it is read
 		return failIf(err)
 	case p.single && state == tree.Known && v.Len() == 0:
-		return nil // no block is a nil pointer, as null is
+		state = tree.Null // no block is a nil pointer, as null is
+	}
+	if p.bridged {
+		return p.loadBridged(v, state, dst, all)
 	}
 	p, dst, err := p.enter(state, dst)
 	switch {
 	case p == nil:
 		return failIf(err)
 	case p.op == opStruct:
-		return p.loadStruct(v, dst)
+		return p.loadStruct(v, dst, all)
 	case p.op == opSlice || p.op == opMap || p.op == opSingle:
-		return p.loadElements(v.Flat(), dst)
+		return p.loadElements(v.Flat(), dst, all)
 	}
-	return p.load(v, dst)
+	return p.load(v, dst, all)
+}
+
+// loadBridged reads into a type that goes through another, or a pointer to one.
+func (p *plan) loadBridged(v tree.Value, state tree.State, dst reflect.Value, all *vias) paths.Errors {
+	if state == tree.Null {
+		p.loadNull(dst)
+		return nil
+	}
+	inner, target, err := p.enter(state, dst)
+	if inner == nil {
+		return failIf(err)
+	}
+	through := reflect.New(inner.bridge.through).Elem()
+	if errs := inner.elem.load(v, through, all); errs != nil {
+		return errs
+	}
+	err = inner.crossBack(through, target, all)
+	if err != nil && v.Kind() == shape.String && v.Flat().Text() == "" {
+		// The SDK stores "" for a string that is unset, and that is no time or address.
+		dst.SetZero()
+		p.loadNull(dst)
+		return nil
+	}
+	return failIf(err)
+}
+
+// loadNull gives null to a type that speaks JSON. One that refuses it stays zero, as any
+// other type does. So does raw JSON, which omitempty then leaves out.
+func (p *plan) loadNull(dst reflect.Value) {
+	if p.op != opBridge || p.bridge.kind != byJSON || p.goType == rawJSON {
+		return
+	}
+	if p.crossBack(reflect.New(p.bridge.through).Elem(), dst, nil) != nil {
+		dst.SetZero()
+	}
 }
 
 // enter sets up the pointers and Optionals of dst for a value in the given state,
@@ -95,12 +132,12 @@ func (p *plan) loadAt(v tree.Value, path string, dst reflect.Value) paths.Errors
 }
 
 // loadChild reads child i of a flat container.
-func (p *plan) loadChild(parent tree.Value, i int, dst reflect.Value) paths.Errors {
+func (p *plan) loadChild(parent tree.Value, i int, dst reflect.Value, all *vias) paths.Errors {
 	var s tree.Scalar
 	if p.primitive && parent.ReadChild(i, &s) {
 		return p.loadScalar(&s, dst)
 	}
-	return p.load(parent.Child(i), dst)
+	return p.load(parent.Child(i), dst, all)
 }
 
 func (p *plan) loadScalar(s *tree.Scalar, dst reflect.Value) paths.Errors {
@@ -120,8 +157,6 @@ func (p *plan) loadScalar(s *tree.Scalar, dst reflect.Value) paths.Errors {
 func (p *plan) loadSpecial(s tree.Scalar, dst reflect.Value) error {
 	target := dst.Addr().Interface()
 	switch p.op {
-	case opText:
-		return p.callMethod(func() error { return target.(encoding.TextUnmarshaler).UnmarshalText([]byte(s.Text)) })
 	case opBigFloat:
 		target.(*big.Float).Copy(s.BigFloat())
 	case opBigInt:
@@ -140,7 +175,7 @@ func (p *plan) loadSpecial(s tree.Scalar, dst reflect.Value) error {
 
 // loadStruct asks a lazy object for just the attributes that the struct names. Laying it
 // out would cost what all of them do.
-func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
+func (p *plan) loadStruct(v tree.Value, dst reflect.Value, all *vias) (errs paths.Errors) {
 	for i := range p.fields {
 		f := &p.fields[i]
 		target := dst.Field(f.index[0])
@@ -154,17 +189,65 @@ func (p *plan) loadStruct(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 		case f.op == opScalar && v.ReadChild(f.attr, &s) && s.State == tree.Known:
 			below = failIf(s.Store(target)) // loadChild, less two calls for the usual field
 		case v.IsFlat():
-			below = f.loadChild(v, f.attr, target)
+			below = f.loadChild(v, f.attr, target, all)
 		case f.primitive:
 			below = f.loadAt(v, f.path, target)
 		default:
-			below = f.load(v.Attr(p.shape.Names[f.attr]), target)
+			below = f.load(v.Attr(p.shape.Names[f.attr]), target, all)
 		}
 		if below != nil {
 			errs.Add(p.shape.Step(f.attr), below)
+		} else if f.forceSend != nil && isEmpty(target) {
+			f.sendZero(v.Attr(p.shape.Names[f.attr]), dst)
 		}
 	}
+	if p.rest != nil {
+		errs = append(errs, p.loadRest(v, dst, all)...)
+	}
 	return errs
+}
+
+// sendZero lists a field that omitempty would leave out in ForceSendFields, if v is a zero and not
+// null. Blocks are never null, so to have none of them is no configured zero.
+func (f *field) sendZero(v tree.Value, dst reflect.Value) {
+	if v.State() != tree.Known || v.Shape().HoldsObjects() && v.Len() == 0 {
+		return
+	}
+	if list, errs := embedded(dst, f.forceSend); errs == nil {
+		list.Set(reflect.Append(list, reflect.ValueOf(f.goName)))
+	}
+}
+
+// isEmpty reports whether the omitempty of encoding/json leaves v out.
+func isEmpty(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Slice, reflect.Map, reflect.Array:
+		return v.Len() == 0
+	case reflect.Struct:
+		return false
+	}
+	return v.IsZero()
+}
+
+// loadRest gives the attributes that have no field to the one that is tagged ",embed".
+func (p *plan) loadRest(v tree.Value, dst reflect.Value, all *vias) paths.Errors {
+	attributes := make(map[string]tree.Value)
+	for _, attr := range p.forRest() {
+		name := p.shape.Names[attr]
+		if attribute := v.Attr(name); attribute.State() != tree.Null {
+			attributes[name] = attribute
+		}
+	}
+	if len(attributes) == 0 {
+		return nil
+	}
+	target, errs := embedded(dst, p.rest)
+	if errs != nil {
+		return errs
+	}
+	rest := objectOf(attributes)
+	inner := p.mode.inside().planFor(target.Type(), rest.Shape())
+	return inner.withMistakes(inner.load(rest, target, all))
 }
 
 // embedded is FieldByIndex that allocates the structs on the way.
@@ -182,17 +265,17 @@ func embedded(dst reflect.Value, index []int) (reflect.Value, paths.Errors) {
 }
 
 // loadElements reads a known container, which has been laid out.
-func (p *plan) loadElements(v tree.Value, dst reflect.Value) (errs paths.Errors) {
+func (p *plan) loadElements(v tree.Value, dst reflect.Value, all *vias) (errs paths.Errors) {
 	n := v.Len()
 	switch {
 	case v.Err() != nil: // it could not be laid out, which must not read as empty
 		return paths.Fail(v.Err())
 	case p.op == opMap:
-		return p.loadMap(v, dst)
+		return p.loadMap(v, dst, all)
 	case p.op == opSingle && n > 1:
 		return paths.Failf("%w: a struct holds one block, and the %s has %d", paths.ErrType, p.shape.Kind, n)
 	case p.op == opSingle:
-		errs.Add(v.Step(0), p.child(0).loadChild(v, 0, dst))
+		errs.Add(v.Step(0), p.child(0).loadChild(v, 0, dst, all))
 		return errs
 	case n == 0:
 		dst.Set(reflect.MakeSlice(p.goType, 0, 0)) // empty, where nil would be null
@@ -201,14 +284,14 @@ func (p *plan) loadElements(v tree.Value, dst reflect.Value) (errs paths.Errors)
 	dst.Grow(n)
 	dst.SetLen(n)
 	for i := range n {
-		if below := p.child(i).loadChild(v, i, dst.Index(i)); below != nil {
+		if below := p.child(i).loadChild(v, i, dst.Index(i), all); below != nil {
 			errs.Add(v.Step(i), below)
 		}
 	}
 	return errs
 }
 
-func (p *plan) loadMap(v tree.Value, dst reflect.Value) (errs paths.Errors) {
+func (p *plan) loadMap(v tree.Value, dst reflect.Value, all *vias) (errs paths.Errors) {
 	if out, ok := dst.Addr().Interface().(*map[string]string); ok && loadStrings(v, out) {
 		return nil
 	}
@@ -219,7 +302,7 @@ func (p *plan) loadMap(v tree.Value, dst reflect.Value) (errs paths.Errors) {
 	}
 	key, elem := reflect.New(p.goType.Key()).Elem(), reflect.New(p.goType.Elem()).Elem()
 	for i := range n {
-		if below := p.child(i).loadChild(v, i, elem); below != nil {
+		if below := p.child(i).loadChild(v, i, elem, all); below != nil {
 			errs.Add(v.Step(i), below)
 		}
 		key.SetString(v.Key(i))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tfvalue/tfvalue/internal/bind"
 	"github.com/tfvalue/tfvalue/internal/paths"
-	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -19,6 +18,7 @@ import (
 var (
 	errKeptBySDK   = errors.New("the SDK keeps this attribute itself; for the id, call d.SetId")
 	errRefused     = errors.New("the SDK refused the value, and has logged why") // its own text may quote the value
+	errNested      = errors.New("the SDK cannot write a nested attribute; write the whole top-level attribute that holds it")
 	errNotComputed = errors.New("SetNew takes only Computed attributes of the SDK's schema")
 )
 
@@ -30,9 +30,8 @@ type pendingWrite struct {
 }
 
 // Set writes x to a top-level attribute.
-func Set(d *schema.ResourceData, name string, x any, names *bind.Names) error {
-	v := Of(d)
-	w, errs := v.prepareNamed(name, x, names, v.Request.Expected)
+func Set(d *schema.ResourceData, name string, x any, options bind.Options) error {
+	w, errs := Of(d).prepareNamed(name, x, options)
 	if errs == nil {
 		errs = w.commit(d.Set)
 	}
@@ -40,9 +39,8 @@ func Set(d *schema.ResourceData, name string, x any, names *bind.Names) error {
 }
 
 // SetNew plans x for a Computed top-level attribute.
-func SetNew(d *schema.ResourceDiff, name string, x any, names *bind.Names) error {
-	v := Of(d)
-	w, errs := v.prepareNamed(name, x, names, expectNothing)
+func SetNew(d *schema.ResourceDiff, name string, x any, options bind.Options) error {
+	w, errs := Of(d).prepareNamed(name, x, options)
 	switch {
 	case errs != nil:
 	case !w.attribute.Field.Is(sdkdata.Computed | sdkdata.Undeclared):
@@ -52,10 +50,6 @@ func SetNew(d *schema.ResourceDiff, name string, x any, names *bind.Names) error
 	}
 	return below(name, errs)
 }
-
-// expectNothing makes a plain zero a zero. A plan is the provider's own word, and no
-// answer of an API that cannot say unset.
-func expectNothing(string) tree.Value { return tree.Value{} }
 
 func below(name string, errs paths.Errors) error {
 	var located paths.Errors
@@ -67,35 +61,26 @@ func below(name string, errs paths.Errors) error {
 }
 
 // SetAll writes each field of the struct x. It checks them all before it writes any.
-func SetAll(d *schema.ResourceData, x any, names *bind.Names) error {
-	v, options := Of(d), bind.Options{Names: names, ForSet: true}
+func SetAll(d *schema.ResourceData, x any, options bind.Options) error {
+	v := Of(d)
 	whole, err := v.shape()
 	if err != nil {
 		return paths.At(err)
 	}
-	if reflect.Indirect(reflect.ValueOf(x)).Kind() != reflect.Struct {
-		return paths.Failf("%w: SetAll needs a struct or a pointer to one", paths.ErrType).Err()
-	}
-	attributes, errs := bind.Attributes(reflect.TypeOf(x), whole, options)
-	if errs != nil {
-		return errs.Err()
-	}
-	object, errs := bind.From(x, whole, options)
-	if errs != nil {
-		return errs.Err()
-	}
-	writes := make([]pendingWrite, 0, len(attributes))
-	for _, name := range attributes {
-		a, err := v.Request.Attribute(d, name)
-		if err == nil && v.isOutsideSchema(a) {
-			continue
+	sources, errs := bind.SourcesOf(x, whole, options)
+	writes, id := make([]pendingWrite, 0, len(sources)), ""
+	for _, source := range sources {
+		a, err := v.Request.Attribute(d, source.Name)
+		below := paths.FailEach(err)
+		if source.Name == "id" {
+			id, below = source.ID()
 		}
-		w, below := pendingWrite{}, paths.FailEach(err)
-		if err == nil {
-			w, below = prepare(a, object.Attr(name), v.Request.Expected)
+		if below == nil && !v.isOutsideSchema(a) {
+			var w pendingWrite
+			w, below = v.prepare(a, source)
+			writes = append(writes, w)
 		}
-		writes = append(writes, w)
-		errs.Add(paths.Attr(name), below)
+		errs.Add(paths.Attr(source.Name), below)
 	}
 	if errs != nil {
 		return errs.Err()
@@ -103,30 +88,30 @@ func SetAll(d *schema.ResourceData, x any, names *bind.Names) error {
 	for _, w := range writes {
 		errs.Add(paths.Attr(w.attribute.Name), w.commit(d.Set))
 	}
-	if id := object.Attr("id").Flat(); id.Kind() == shape.String && !sdkdata.IsBlank(id) && id.State() == tree.Known {
-		d.SetId(id.Text())
+	if id != "" {
+		d.SetId(id)
 	}
 	return errs.Err()
 }
 
-func (v View) prepareNamed(name string, x any, names *bind.Names, expected func(name string) tree.Value) (pendingWrite, paths.Errors) {
+func (v View) prepareNamed(name string, x any, options bind.Options) (pendingWrite, paths.Errors) {
 	if v.Request == nil {
 		return pendingWrite{}, paths.Fail(paths.ErrUnavailable)
 	}
 	a, err := v.Request.Attribute(v.Data, name)
-	switch {
-	case err != nil:
+	if err != nil {
+		if _, _, errOfFirst := v.Find(name); errOfFirst == nil {
+			err = errNested
+		}
 		return pendingWrite{}, paths.Fail(err)
+	}
+	switch {
 	case v.isOutsideSchema(a):
 		return pendingWrite{}, paths.Fail(errKeptBySDK)
-	case isReadyForSDK(a.Field, x):
+	case options == bind.Options{} && isReadyForSDK(a.Field, x):
 		return pendingWrite{attribute: a, forSDK: x}, nil
 	}
-	given, errs := bind.From(x, a.Shape, bind.Options{Names: names, ForSet: true})
-	if errs != nil {
-		return pendingWrite{}, errs
-	}
-	return prepare(a, given, expected)
+	return v.prepare(a, bind.SourceOf(name, x, a.Shape, options))
 }
 
 // isReadyForSDK is a shortcut for most writes: d.Set takes x as it is, and x has no null
@@ -151,19 +136,52 @@ func isReadyForSDK(f *sdkdata.Field, x any) bool {
 	return false
 }
 
-func prepare(a *request.Attribute, given tree.Value, expected func(name string) tree.Value) (w pendingWrite, errs paths.Errors) {
-	w = pendingWrite{attribute: a, value: given}
+func (v View) prepare(a *request.Attribute, source bind.Source) (w pendingWrite, errs paths.Errors) {
+	w.attribute = a
+	there := func() (tree.Value, bind.Zeros) { return v.there(a) }
 	if a.Native != nil {
-		w.value, errs = a.Native.Storable(given, expected(a.Name))
-		return w, errs
+		w.value, errs = a.Native.Write(source, there)
+	} else if w.value, errs = source.Write(declared{a.Field}, there); errs == nil {
+		w.forSDK, errs = sdkdata.ToGo(a.Field, w.value)
 	}
-	// Only a plain blank is read in the light of what is expected, and finding that takes time.
-	mayHoldPlainBlank := given.IsPlain() || given.Len() > 0
-	if a.Field.Holds(sdkdata.Nullable) && mayHoldPlainBlank {
-		w.value = nullable.ResolveWrite(a.Field, given, expected(a.Name))
-	}
-	w.forSDK, errs = sdkdata.ToGo(a.Field, w.value)
 	return w, errs
+}
+
+// there returns what a write may keep: what is planned or stored, or blocks that were written since.
+func (v View) there(a *request.Attribute) (tree.Value, bind.Zeros) {
+	expected := v.Request.Expected(a.Name)
+	switch {
+	case v.Request.Phase == request.Planning:
+		// A plan is the provider's own word, and no answer of an API that cannot say unset.
+		return v.Whole(Current, a), bind.ExactZeros
+	case expected.State() == tree.Unavailable:
+		return v.Whole(Current, a), bind.IgnoreBlanks
+	case a.Native == nil && a.Shape.HoldsObjects() && v.IsWritten(a), a.Native != nil && a.Written.Load() != nil:
+		if current := v.Whole(Current, a); current.Len() > 0 {
+			return current, bind.KeepBlanks
+		}
+	}
+	return expected, bind.KeepBlanks
+}
+
+// declared is the bind.Schema of an attribute of the SDK's.
+type declared struct{ *sdkdata.Field }
+
+func (d declared) Traits() bind.Traits {
+	return bind.Traits{
+		TellsNull: d.Is(sdkdata.Nullable),
+		Optional:  d.Name != "" && d.Schema.Optional && !d.Is(sdkdata.Defaulted),
+		Required:  d.Schema.Required,
+		Computed:  d.Schema.Computed,
+		Rewritten: d.Is(sdkdata.StateFunc | sdkdata.Suppressed),
+	}
+}
+
+func (d declared) Child(name string) bind.Schema {
+	if d.Elem != nil {
+		return declared{d.Elem}
+	}
+	return declared{d.Attr(name)}
 }
 
 func (w *pendingWrite) commit(set func(name string, x any) error) paths.Errors {

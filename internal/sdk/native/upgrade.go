@@ -91,7 +91,7 @@ func (u *Upgrade) Values(raw *tfprotov5.RawState) (map[string]tree.Value, error)
 	var errs paths.Errors
 	values := make(map[string]tree.Value)
 	for _, a := range u.Attributes.All {
-		v, below := a.Storable(refitted(a.Member, stored.Attr(a.Name)), tree.Value{})
+		v, below := a.Storable(refitted(a.Member, stored.Attr(a.Name)))
 		values[a.Name] = v
 		errs.Add(paths.Attr(a.Name), below)
 	}

@@ -4,24 +4,70 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfvalue/tfvalue/internal/bind"
 	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
-	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/types"
 	"github.com/tfvalue/tfvalue/value"
 )
 
+// Write returns what a Go value stores in the attribute. Where it has the same data as what is
+// there, which was planned or stored, that stays.
+func (a *Attribute) Write(source bind.Source, there func() (tree.Value, bind.Zeros)) (tree.Value, paths.Errors) {
+	v, errs := source.Write(&declared{Member: a.Member}, there)
+	if errs == nil {
+		v, errs = a.Storable(v)
+	}
+	if before, _ := there(); errs == nil && echoed.holds(before, v) {
+		return before, nil
+	}
+	return v, errs
+}
+
+// declared is the bind.Schema of a Native member, of one of its blocks, or of a part of its value.
+type declared struct {
+	types.Member
+	isElement bool
+}
+
+var part = new(declared)
+
+func (d *declared) Traits() bind.Traits {
+	if d.isElement {
+		return bind.Traits{}
+	}
+	mayBeAbsent := d.IsBlock && d.MinItems == 0 && d.Nesting != types.NestingGroup && !d.Required
+	// An output has no configuration to differ from.
+	isOutput := d.Computed && !d.Optional
+	traits := bind.Traits{TellsNull: !isOutput, Optional: d.Optional || mayBeAbsent, Required: d.Required, Computed: d.Computed}
+	if d.IsBlock && d.Type == cty.DynamicPseudoType {
+		traits.Block = shape.Of(d.Body.ImpliedType())
+	}
+	return traits
+}
+
+func (d *declared) Child(name string) bind.Schema {
+	if d.Body == nil {
+		return part
+	}
+	if !d.isElement && !members.IsOne(d.Member) {
+		return &declared{d.Member, true}
+	}
+	member, _ := d.Body.Lookup(paths.Format(paths.Attr(name)))
+	return &declared{Member: member}
+}
+
 // Storable returns a value that came from Go or from stored state as Terraform wants it:
-// with no null for blocks, and with every member in each block. Where it says the same
-// as expected, which was planned or stored, it says it in the same way.
-func (a *Attribute) Storable(v, expected tree.Value) (tree.Value, paths.Errors) {
+// with no null for blocks, and with every member in each block.
+func (a *Attribute) Storable(v tree.Value) (tree.Value, paths.Errors) {
 	if errs := tree.Unknowns(v); errs != nil {
 		return v, errs
 	}
-	v, errs := storable(a.Member, v, expected)
+	v, errs := storable(a.Member, v)
 	if errs != nil {
 		return v, errs
 	}
@@ -30,102 +76,31 @@ func (a *Attribute) Storable(v, expected tree.Value) (tree.Value, paths.Errors) 
 	return v, paths.FailEach(err)
 }
 
-func storable(m types.Member, v, expected tree.Value) (tree.Value, paths.Errors) {
+func storable(m types.Member, v tree.Value) (tree.Value, paths.Errors) {
 	switch {
-	case !m.IsBlock && m.Computed && !m.Optional && sdkdata.IsBlank(v):
-		return v, nil // an output has no configuration to differ from
 	case !m.IsBlock:
-		return asExpected(shape.Of(m.Type), v, expected), nil
+		return bind.From(value.Value(v), shape.Of(m.Type), bind.Options{})
 	case v.State() == tree.Null:
 		return members.Empty(m), nil
 	case members.IsOne(m):
-		return storableBlock(m.Body, v, expected)
+		return storableBlock(m.Body, v)
 	}
-	return storableBlocks(m, v.Flat(), expected)
+	return storableBlocks(m, v.Flat())
 }
 
-// storableSet resolves each block against the one that it stands for. An API that cannot
-// say unset takes two blocks that differ only on null against zero for one, and then its
-// one block stands for both.
-func storableSet(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
-	expecteds := sdkdata.CounterpartsIn(nil, v, expected, sdkdata.Alike)
-	var blocks []tree.Value
-	add := func(block, expected tree.Value) {
-		block, below := storableBlock(m.Body, block, expected)
-		blocks = append(blocks, block)
-		errs.Add(paths.Step{}, below)
-	}
-	for i, block := range v.Children() {
-		add(block, expecteds.Of(i))
-	}
-	if missing := sdkdata.LeftOver(expecteds.Pairs, expected.Len()); missing != nil && holdsPlain(v) {
-		written := make(map[string]tree.Value)
-		for _, block := range v.Children() {
-			written[configuredKey(m, block)] = block
-		}
-		for _, j := range missing {
-			if twin, ok := written[configuredKey(m, expected.Child(j))]; ok {
-				add(twin, expected.Child(j))
-			}
-		}
-	}
-	return tree.Compose(v.Shape(), nil, blocks), errs
-}
-
-// asExpected spares the user a diff that never settles, where an API cannot say unset,
-// or which type a dynamic value has.
-func asExpected(declared *shape.Shape, v, expected tree.Value) tree.Value {
-	// In a dynamic value, false and "" are two things, though each may stand for null.
-	mayBeEither := !declared.HasDynamic || v.State() == tree.Null || expected.State() == tree.Null
-	switch {
-	case expected.State() == tree.Unavailable:
-		return v
-	case v.IsPlain() && isBlank(expected) && mayBeEither, isMergedByAPI(v, expected) && holdsPlain(v):
-		return expected
-	case !declared.HasDynamic:
-		v = sdkdata.Zip(nil, v, expected, sdkdata.Alike, func(_ *sdkdata.Field, child, expected tree.Value) tree.Value {
-			return asExpected(child.Shape(), child, expected)
-		})
-	}
-	if echoed.holds(expected, v) {
-		return expected
-	}
-	return v
-}
-
-// isMergedByAPI is the rule of storableSet for a set that is an attribute.
-func isMergedByAPI(v, expected tree.Value) bool {
-	return v.Kind() == shape.Set && v.Len() < expected.Len() && sdkdata.LooselyEqual(v, expected)
-}
-
-func holdsPlain(v tree.Value) bool {
-	return v.IsPlain() || slices.ContainsFunc(v.Children(), holdsPlain)
-}
-
-func storableBlocks(m types.Member, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
+func storableBlocks(m types.Member, v tree.Value) (_ tree.Value, errs paths.Errors) {
 	labelled := m.Nesting == types.NestingMap
 	if !v.Kind().IsContainer() || v.Len() > 0 && v.Kind().IsMapping() != labelled {
 		return v, paths.Failf("%w: want blocks, have a %s", paths.ErrType, v.Kind())
 	}
-	if m.Nesting == types.NestingSet && expected.Len() > 0 {
-		// Blocks must have their type before they can be paired.
-		typed, errs := storableBlocks(m, v, tree.Value{})
-		if errs != nil {
-			return v, errs
-		}
-		return storableSet(m, typed, expected)
-	}
 	var labels []string
 	blocks := make([]tree.Value, v.Len())
-	expecteds := sdkdata.CounterpartsIn(nil, v, expected, sdkdata.Alike)
 	for i := range blocks {
-		expectedBlock := expecteds.Of(i)
 		if labelled {
 			labels = append(labels, v.Key(i))
-			expectedBlock, _ = expected.At(paths.Format(paths.Key(v.Key(i))))
 		}
 		var below paths.Errors
-		blocks[i], below = storableBlock(m.Body, v.Child(i), expectedBlock)
+		blocks[i], below = storableBlock(m.Body, v.Child(i))
 		errs.Add(v.Step(i), below)
 	}
 	if errs != nil {
@@ -150,9 +125,9 @@ func composeBlocks(declared *shape.Shape, labelled bool, labels []string, blocks
 	return tree.Compose(shape.ObjectOf(fields), nil, blocks)
 }
 
-// storableBlock takes any object or map, since inside a dynamic type a Go value has
-// only the attributes that it names, with the types that it has in Go.
-func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, errs paths.Errors) {
+// storableBlock takes any object or map, since inside a dynamic type a value has
+// only the attributes that it names, with types of its own.
+func storableBlock(body *types.Schema, v tree.Value) (_ tree.Value, errs paths.Errors) {
 	v = v.Flat()
 	declared := shape.Of(body.ImpliedType())
 	if v.State() == tree.Known && !v.Kind().IsMapping() {
@@ -160,7 +135,7 @@ func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, er
 	}
 	attrs := make([]tree.Value, len(declared.Names))
 	for i, s := range declared.Fields {
-		attrs[i] = tree.NullOf(s).AsPlain()
+		attrs[i] = tree.NullOf(s)
 	}
 	for i := range v.Len() {
 		if at, ok := declared.Find(v.Key(i)); ok {
@@ -171,14 +146,8 @@ func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, er
 	}
 	i := 0
 	for m := range body.Members() {
-		attr, below := attrs[i], paths.Errors(nil)
-		if !m.IsBlock {
-			attr, below = converted(declared.Fields[i], attr)
-		}
-		if below == nil {
-			attr, below = storable(m, attr, expected.Attr(m.Name))
-		}
-		attrs[i] = attr
+		var below paths.Errors
+		attrs[i], below = storable(m, attrs[i])
 		errs.Add(paths.Attr(m.Name), below)
 		i++
 	}
@@ -186,39 +155,6 @@ func storableBlock(body *types.Schema, v, expected tree.Value) (_ tree.Value, er
 		return v, errs
 	}
 	return tree.Compose(declared, nil, attrs), nil
-}
-
-// converted gives v the declared type, and keeps the marks on its plain blanks.
-func converted(declared *shape.Shape, v tree.Value) (_ tree.Value, errs paths.Errors) {
-	isCollection := declared.Elem != nil && v.Kind().IsContainer() && v.Kind().IsMapping() == declared.Kind.IsMapping()
-	isObject := declared.Kind == shape.Object && v.Kind() == shape.Object && slices.Equal(declared.Names, v.Shape().Names)
-	isTuple := declared.Kind == shape.Tuple && v.Kind().IsSequence() && v.Len() == len(declared.Fields)
-	var out tree.Value
-	switch {
-	case v.Shape().Equal(declared) || declared.Kind == shape.Dynamic:
-		return v, nil
-	case v.State() == tree.Known && !declared.HasDynamic && (isCollection || isObject || isTuple):
-		var keys []string
-		children := v.Children()
-		for i := range children {
-			var below paths.Errors
-			children[i], below = converted(declared.Child(i), children[i])
-			errs.Add(v.Step(i), below)
-			if declared.Kind == shape.Map {
-				keys = append(keys, v.Key(i))
-			}
-		}
-		if errs != nil {
-			return v, errs
-		}
-		out = tree.Compose(declared, keys, children)
-	default:
-		out, errs = bind.From(value.Value(v), declared, bind.Options{})
-	}
-	if v.IsPlain() {
-		out = out.Flat().AsPlain()
-	}
-	return out, errs
 }
 
 // Contradicts reports whether a new state has null where the plan has a zero, or the

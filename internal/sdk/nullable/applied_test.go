@@ -2,27 +2,6 @@ package nullable
 
 import "testing"
 
-func TestResolveWrite(t *testing.T) {
-	checkRule(t, ResolveWrite, []row{ // written, planned or stored
-		{"an exact zero", "flag", `false`, `null`, `false`},
-		{"an exact null", "flag", `null`, `false`, `null`},
-		{"a plain zero keeps null", "flag", `"plain"`, `null`, `null`},
-		{"a plain zero keeps zero", "flag", `"plain"`, `false`, `false`},
-		{"a plain zero over a value", "flag", `"plain"`, `true`, `false`},
-		{"a plain zero over an unknown", "flag", `"plain"`, `"?"`, `false`},
-		{"a plain zero over nothing", "flag", `"plain"`, ``, `false`},
-		{"an empty map keeps null", "tags", `"plain"`, `null`, `null`},
-		{"a nil map keeps empty", "tags", `"nil"`, `{}`, `{}`},
-		{"a nil map over a value", "tags", `"nil"`, `{"a":"x"}`, `null`},
-		{"not Nullable", "ordinary", `"plain"`, `null`, `false`},
-		{"list blocks go by index", "list",
-			`[{"flag":"plain","port":"plain"},{"flag":"plain"},{"flag":"plain"}]`, `[{},{"flag":false}]`, `[{"port":0},{"flag":false},{"flag":false}]`},
-		{"set blocks go by what the API has not rewritten", "set",
-			`[{"name":"A","port":1,"flag":"plain"},{"name":"B","port":2,"flag":"plain"}]`, `[{"name":"b","port":2,"flag":false},{"name":"a","port":1}]`,
-			`[{"name":"A","port":1},{"name":"B","port":2,"flag":false}]`},
-	})
-}
-
 func TestUndoHidden(t *testing.T) {
 	root := resource(t, Updated)
 	for _, c := range []struct{ name, attr, after, before, want, changed string }{

@@ -234,7 +234,8 @@ func (k keying) appendMapping(key []byte, v tree.Value, schema Schema) []byte {
 		key = appendText(append(key, 'k'), v.Key(i))
 		content := len(key)
 		key = k.append(key, v.Child(i), child)
-		if v.Kind() == shape.Object && string(key[content:]) == blankKey {
+		// A blank attribute is as good as none. In a map, only a null is.
+		if v.Kind() == shape.Object && string(key[content:]) == blankKey || !k.exact && v.Child(i).State() == tree.Null {
 			key = key[:entry]
 		}
 	}

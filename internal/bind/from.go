@@ -152,14 +152,15 @@ func (p *plan) pointee() *plan {
 
 func (w *writer) storeBridged(slot int, p *plan, src reflect.Value, at place) (*shape.Shape, paths.Errors) {
 	isCollection := src.Kind() == reflect.Slice || p.mode.isMap(p.goType)
-	isEmptyRaw := p.goType == rawJSON && src.Len() == 0
+	// A wrapper that is a map is unspecified while it is empty, whatever its JSON says then.
+	isAbsent := isNil(src) || (p.goType == rawJSON || src.Kind() == reflect.Map && !isCollection) && src.Len() == 0
 	isPlainZero := !at.exact && src.IsZero()
 	switch {
 	case w.saysTheSame(p, src, at):
 		return w.put(slot, at.there)
-	case isCollection && (isNil(src) || isEmptyRaw) && !at.omitsZero:
+	case isCollection && isAbsent && !at.omitsZero:
 		return w.put(slot, w.blank(tree.NullOf(p.shape), at))
-	case isNil(src), isEmptyRaw, isPlainZero && w.zeroIsUnset(p, at):
+	case isAbsent, isPlainZero && w.zeroIsUnset(p, at):
 		return w.put(slot, w.unset(p, src, at))
 	}
 	through, err := p.cross(src, w.vias)

@@ -120,7 +120,7 @@ func (c *matching) matchTo(s *shape.Shape) {
 	free := slices.DeleteFunc(slices.Clone(s.Names), func(attribute string) bool {
 		return taken[attribute] || settled[attribute] || c.rules.needsNoField(attribute)
 	})
-	if len(unmatched) > 0 && len(free) > 0 {
+	if len(unmatched) > 0 && len(free) > 0 && c.rest == nil {
 		c.errs.Add(paths.Attr(unmatched[0].attribute), paths.Fail(c.errUnmatched(unmatched, free)))
 	}
 }

@@ -130,8 +130,9 @@ var Cases = []Case{
 		Inner Base `json:",embed"`
 	}), Type: "['object',{'name':'string'}]", Fields: "name=Name"},
 	{Name: "the embed option on a map", Go: new(struct {
-		Name string
-		Rest map[string]any `json:",embed"`
+		Name  string
+		Links string
+		Rest  map[string]any `json:",embed"`
 	}), Type: "['object',{'name':'string','other':'string'}]", Fields: "name=Name"},
 	{Name: "an embedded struct with a name is a block", Go: new(struct {
 		Base `json:"base"`

@@ -4,28 +4,32 @@
 //	bool, string, ints, floats           bool, string, number; named types too
 //	big.Int, big.Float, json.Number      number
 //	encoding.TextMarshaler, Unmarshaler  string: times, addresses
+//	json.Marshaler, Unmarshaler          whichever its JSON fits, with null for null
+//	json.RawMessage                      string, as its text; any other, as its data
 //	slice                                list, set, tuple
 //	map with string keys                 map, object
 //	struct                               object, or a MaxItems: 1 list or set
 //	pointer, value.Optional              that of the element
 //	value.Value, cty.Value, any          every type
 //
+// An integer also fits the id, and what is in an any converts by Terraform's rules. For
+// anything else there is [Via].
+//
 // # Structs
 //
-// A struct may name any subset of the attributes, but a field that names no attribute
-// is an error. The first of these that applies gives a field its attribute:
+// The first of these that applies gives a field its attribute:
 //
 //  1. Its entry in [Names].
-//  2. If the struct has a `cty:"name"` tag, as for gocty, the field's cty tag. Fields
-//     without one are left alone.
-//  3. Otherwise its json tag, without the options. A field that has none stands for the
-//     attribute spelt like it but for case and underscores: ProjectID is project_id.
+//  2. If the struct has a `cty:"name"` tag, as for gocty, the field's cty tag, which must
+//     name an attribute exactly. Fields without one are left alone.
+//  3. The attribute that is spelt like its json name but for case, _ and -, or else like
+//     its Go name: displayName is display_name, and ProjectID is project_id.
 //
-// A tag of "-" leaves a field out. A struct with no tag at all is an error, unless
-// Names has one of its fields.
+// A field with no attribute is an error only while an attribute at that level has no field,
+// for only then can the two be meant for each other. The id and timeouts do not count.
 //
-// The fields of an embedded struct count as the outer struct's own. If it has json tags
-// and no cty tag, it is read by those, so a struct with cty tags can add to a client's.
+// Tags and embedding mean what they mean to encoding/json. An embedded struct that has json
+// tags and no cty tag is read by those, so a struct with cty tags can add to a client's.
 // If it has no tags at all, a field of it that is spelt like an unclaimed attribute is
 // an error beside cty tags, so that it is not passed over in silence.
 //
@@ -50,7 +54,8 @@ type Option interface{ isOption() }
 
 // Names fits a struct that is not yours to a schema. It maps the name of a field, as
 // its tag or Go spells it, to the name of an attribute, or to "" to leave the field out.
-// It applies to structs at any depth, and brings back a field tagged "-".
+// An attribute's name with "" says that no field is meant for it. It applies to structs at
+// any depth, and brings back a field tagged "-".
 //
 // An entry that matches no field is ignored, so one Names can serve a client's request
 // and response structs. Where several Names have an entry for a name, the last wins.
@@ -87,6 +92,9 @@ func OmitsZero(fields ...string) Option { return rule{bind.OmitsZero(fields)} }
 // is [value.ErrUnknown]. A tag that names no attribute and a wrong type are
 // errors even where v is null or empty, with index 0 in the path.
 //
+// Where a struct has ForceSendFields []string, that lists each field whose value is a zero
+// and not null. A "" that a type such as time.Time refuses is read as null.
+//
 // An any gets nil, a bool, a string, a []any, a map[string]any, or the first of int,
 // float64 and json.Number that holds the number.
 func To[T any](v value.Value, options ...Option) (T, error) {
@@ -101,7 +109,7 @@ func To[T any](v value.Value, options ...Option) (T, error) {
 // From returns x as a value of type ty.
 //
 // A nil pointer, slice, map or interface is null, and so is an attribute that a
-// struct or map does not name. For a MaxItems: 1 block, a nil pointer to a struct
+// struct or map does not name, and the zero time. For a MaxItems: 1 block, a nil pointer to a struct
 // is no blocks. A Value or cty.Value of another type is converted by cty's rules,
 // under which an object drops the attributes that ty lacks.
 //

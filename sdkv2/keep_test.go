@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"strings"
@@ -358,5 +359,53 @@ func TestAnIntegerFitsTheID(t *testing.T) {
 	must(t, errors.Join(sdkv2.SetAll(d, record{1<<53 + 1}), sdkv2.SetAll(d, record{})))
 	if got, err := tfvalue.Decode[record](d, ""); d.Id() != "9007199254740993" || got.ID != 1<<53+1 || err != nil {
 		t.Errorf("the id is %s, and is read as %d, %v", d.Id(), got.ID, err)
+	}
+}
+
+func TestASecretThatIsLeftOutIsStoredAsItsStateFuncHasIt(t *testing.T) {
+	underEachServer(t, func(r *tofutest.Run, start func(*testThing)) {
+		body := blocksOf(fields{"host": optional(schema.TypeString), "port": optional(schema.TypeInt), "secret": optional(schema.TypeString, lowercased)})
+		var api answer
+		api.is(peers("a"))
+		start(api.writtenTo(newThing(fields{"v": optional(schema.TypeList, body)}, sdkv2.Extension{})))
+		r.Settle(peerHCL("a=SECRET"), sdktest.Create, sdktest.Want{"v.0.secret": "secret"})
+	})
+}
+
+// Each block's secret is its own host, and the API adds, removes, reorders and edits at random.
+func TestNoBlockGetsAnothersSecret(t *testing.T) {
+	for kind, newPeers := range peerThings() {
+		for seed := range uint64(25) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			hosts := strings.Split("abcdefgh", "")
+			configured, added := hosts[:2+random.IntN(4)], hosts[6:6+random.IntN(3)]
+			kept := slices.DeleteFunc(slices.Clone(configured), func(string) bool { return random.IntN(3) == 0 })
+			if len(kept)+len(added) == len(configured) {
+				added = nil // it might look like an edit in place
+			}
+			drifted := peers(slices.Concat(kept, added)...)
+			for i := range drifted {
+				drifted[i].Port += random.IntN(2)
+			}
+			random.Shuffle(len(drifted), func(i, j int) { drifted[i], drifted[j] = drifted[j], drifted[i] })
+
+			withSecrets := func(hosts []string) (all []string) {
+				for _, host := range hosts {
+					all = append(all, host+"="+host)
+				}
+				return all
+			}
+			want := withSecrets(kept)
+			for _, host := range added {
+				want = append(want, host+"=")
+			}
+			var api answer
+			api.is(peers(configured...))
+			r := api.writtenTo(newPeers()).applyAll(t, ourServer, peerHCL(strings.Join(withSecrets(configured), " ")))
+			api.is(drifted)
+			if got := secretsIn(t, r.Refresh()); got != strings.Join(want, " ") {
+				t.Errorf("%s, seed %d: got %s, want %s", kind, seed, got, want)
+			}
+		}
 	}
 }

@@ -12,23 +12,25 @@ import (
 // [convert.From] take. A nil slice of blocks is no blocks, and an unknown is an error.
 // On error nothing is written.
 //
-// It writes through to d, and the last write wins, whichever function made it. Under
-// [NewServer], what a null or zero means on a Nullable or Native path goes by the Go
+// It writes through to d, and the last write wins, whichever function made it. A write that
+// says the same keeps what is there: if the planned or stored value, read into the Go type,
+// equals x, it stays. What a struct has no field for keeps its value too, in its own block.
+//
+// Under [NewServer], what a null or zero means on a Nullable or Native path goes by the Go
 // type of each field, at any depth:
 //
 //   - A pointer, an Optional, a Value and an untyped nil are exact.
 //   - A plain bool, number, string, slice or map cannot say unset. Its zero keeps
-//     whichever of null and zero was planned or stored.
-//
-// Elsewhere it is a typed d.Set.
+//     whichever of null and zero was planned or stored. With nothing to keep, as in an
+//     import, it is null.
 func Set(d *schema.ResourceData, name string, x any, options ...convert.Option) error {
 	return input.Set(d, name, x, optionsOf(options))
 }
 
-// SetAll calls [Set] for each field of x, a struct or a pointer to one, under the name
-// that its cty or json tag or names gives it. Other attributes keep their values. A field
-// for the id goes to d.SetId, unless it is empty, and the timeouts are skipped. All
-// fields are checked before any is written.
+// SetAll calls [Set] for each attribute that has a field in x, a struct or a pointer to one.
+// Package convert says which that is. Other attributes keep their values. A field for the id
+// goes to d.SetId, unless it is empty or zero, and the timeouts are skipped. All fields are
+// checked before any is written.
 func SetAll(d *schema.ResourceData, x any, options ...convert.Option) error {
 	return input.SetAll(d, x, optionsOf(options))
 }

@@ -211,7 +211,7 @@ func forceSendIndex(t reflect.Type, field []int) []int {
 		t = pointee(t.Field(i).Type)
 	}
 	f, ok := t.FieldByName(forceSendFields)
-	if !ok || !isForceSendFields(f) {
+	if !ok || len(f.Index) > 1 || !isForceSendFields(f) {
 		return nil
 	}
 	return slices.Concat(owner, f.Index)

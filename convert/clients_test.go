@@ -168,3 +168,22 @@ func TestAPlanIsCompiledOnceAlsoWithOptions(t *testing.T) {
 		t.Errorf("%v allocations with new options each time", allocations)
 	}
 }
+
+// deleteAfter is a word or a count, and takes null for the count 0.
+type deleteAfter string
+
+func (d deleteAfter) MarshalJSON() ([]byte, error) { return json.Marshal(string(d)) }
+
+func (d *deleteAfter) UnmarshalJSON(data []byte) error {
+	var count int
+	if json.Unmarshal(data, &count) == nil {
+		*d = deleteAfter(strconv.Itoa(count))
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(d))
+}
+
+func TestATypeThatMisreadsNullStaysZero(t *testing.T) {
+	wantTo(t, noText, deleteAfter(""))
+	wantBothWays(t, deleteAfter("never"), text("never"))
+}

@@ -88,15 +88,26 @@ func (p *plan) loadBridged(v tree.Value, state tree.State, dst reflect.Value, al
 	return failIf(err)
 }
 
-// loadNull gives null to a type that speaks JSON. One that refuses it stays zero, as any
-// other type does. So does raw JSON, which omitempty then leaves out.
+// loadNull gives null to a type that speaks JSON, if it then says null. Many a hand-written
+// UnmarshalJSON refuses null, or takes it for the number 0: such a type stays zero, as any other
+// does. So does raw JSON, which omitempty then leaves out.
 func (p *plan) loadNull(dst reflect.Value) {
 	if p.op != opBridge || p.bridge.kind != byJSON || p.goType == rawJSON {
 		return
 	}
-	if p.crossBack(reflect.New(p.bridge.through).Elem(), dst, nil) != nil {
+	err := p.crossBack(reflect.New(p.bridge.through).Elem(), dst, nil)
+	if err != nil || !dst.IsZero() && !p.saysNull(dst) {
 		dst.SetZero()
 	}
+}
+
+// saysNull takes the word of a wrapper that has no JSON to give, and can only be read into.
+func (p *plan) saysNull(v reflect.Value) bool {
+	if !(mode{}).speaksJSON(p.goType) {
+		return tree.KindFor(v.Kind()) == shape.Invalid
+	}
+	data, err := p.cross(v, nil)
+	return err == nil && data.IsNil()
 }
 
 // enter sets up the pointers and Optionals of dst for a value in the given state,

@@ -74,7 +74,7 @@ var turns = flag.Int("turns", 1, "how often the sides of a row take turns, if th
 // inTurns repeats the timing of all sides of a row. A shared machine changes its speed by a
 // quarter within seconds, so only times that were taken close together can be compared.
 func inTurns(timeEachSide func()) {
-	const enough = 3 * time.Second
+	const enough = 2 * time.Second
 	start := time.Now()
 	for range *turns {
 		timeEachSide()

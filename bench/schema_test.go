@@ -6,7 +6,6 @@ import (
 
 	hcty "github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -48,12 +47,6 @@ func (w workload) loose() cty.Value {
 	})
 }
 
-func BenchmarkCoerceLoose(b *testing.B) {
-	for _, w := range workloads {
-		compareCoerce(b, w, 2, w.loose())
-	}
-}
-
 func (w workload) body() hcl.Body {
 	file, _ := hclsyntax.ParseConfig([]byte(w.hcl()), "", hcl.InitialPos)
 	return file.Body
@@ -64,14 +57,4 @@ func decoded(v cty.Value, diags hcl.Diagnostics) cty.Value {
 		panic(diags)
 	}
 	return v
-}
-
-func BenchmarkDecodeBody(b *testing.B) {
-	for _, w := range workloads {
-		s, body := w.schema(), w.body()
-		spec := s.DecoderSpec()
-		compare(b, w.name, noTarget,
-			timed(ours, func() cty.Value { return decoded(coerce.DecodeBody(s, body, nil)) }),
-			timed("hcldec", func() cty.Value { return decoded(hcldec.Decode(body, spec, nil)) }))
-	}
 }

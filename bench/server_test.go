@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"context"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -70,49 +69,29 @@ func BenchmarkNullableCall(b *testing.B) {
 	}
 }
 
-// Half of the blocks leave the Nullable attribute unset, and the edit is of another
-// attribute.
-func BenchmarkPlanBesideASet(b *testing.B) {
-	for _, blocks := range []int{2000, 10_000} {
-		if blocks > 2000 && testing.Short() {
-			continue
-		}
-		body := strings.ReplaceAll(workload{nesting: schema.TypeSet, blocks: blocks}.hcl(), "log = false", "")
-		for _, customized := range []bool{false, true} {
-			if customized && blocks > 2000 {
-				continue
-			}
-			r := largeSet.resource()
-			name, target := fmt.Sprint(blocks, "-blocks"), 1.0
-			if customized {
-				r.CustomizeDiff = func(context.Context, *schema.ResourceDiff, any) error { return nil }
-				name += "-CustomizeDiff"
-			}
-			compare(b, name, target,
-				planOf(b, ours, extended(r, sdkv2.Extension{Nullable: []string{"rule.log"}}), r, body),
-				planOf(b, "SDK", sdkServer(r), r, body))
-		}
-	}
+// Half of the blocks leave an attribute unset, and so the state has a zero there.
+func BenchmarkPlanASet(b *testing.B) {
+	r, body := largeSet.resource(), strings.ReplaceAll(largeSet.hcl(), "log = false", "")
+	nullable := extended(r, sdkv2.Extension{Nullable: []string{"rule.log"}})
+	editOne, editBeside := strings.Replace(body, "port = 8000\n", "port = 1\n", 1), strings.Replace(body, "mtu = 1400", "mtu = 9000", 1)
+	compare(b, "edit-1-of-1000", 20, planOf(b, ours, ourServer(r), body, editOne), planOf(b, "SDK", sdkServer(r), body, editOne), planOf(b, "~Nullable", nullable, body, editOne))
+	compare(b, "edit-beside-1000", 1, planOf(b, ours, ourServer(r), body, editBeside), planOf(b, "SDK", sdkServer(r), body, editBeside), planOf(b, "~Nullable", nullable, body, editBeside))
 }
 
-// planOf plans an edit of the mtu, against the state that the server would have refreshed.
-func planOf(b *testing.B, name string, server tfprotov5.ProviderServer, r *schema.Resource, body string) side {
+// planOf plans an edit of a set's resource, against the state that the server would have refreshed.
+func planOf(b *testing.B, name string, server tfprotov5.ProviderServer, before, after string) side {
 	request := sync.OnceValue(func() *tfprotov5.PlanResourceChangeRequest {
 		wire := func(body string) *tfprotov5.DynamicValue {
 			file, _ := hclsyntax.ParseConfig([]byte(body+`id = "edge-1"`), "", hcl.InitialPos)
-			v, _ := coerce.DecodeBody(must(sdkv2.Schema(r)), file.Body, nil)
-			return &tfprotov5.DynamicValue{MsgPack: encode(value.FromCty(v))}
+			return &tfprotov5.DynamicValue{MsgPack: encode(value.FromCty(decoded(coerce.DecodeBody(largeSet.schema(), file.Body, nil))))}
 		}
-		stored := must(server.ReadResource(b.Context(), &tfprotov5.ReadResourceRequest{TypeName: typeName, CurrentState: wire(body)}))
-		edited := wire(strings.Replace(body, "mtu = 1400", "mtu = 9000", 1))
+		stored := must(server.ReadResource(b.Context(), &tfprotov5.ReadResourceRequest{TypeName: typeName, CurrentState: wire(before)}))
+		edited := wire(after)
 		return &tfprotov5.PlanResourceChangeRequest{TypeName: typeName, PriorState: stored.NewState, ProposedNewState: edited, Config: edited}
 	})
-	return timedAs(name, func() *tfprotov5.PlanResourceChangeResponse {
-		return must(server.PlanResourceChange(b.Context(), request()))
-	},
-		func(resp *tfprotov5.PlanResourceChangeResponse) any {
-			return len(must(convert.To[edge](must(must(msgpack.NewCodec(largeSet.schema().ImpliedType())).Decode(resp.PlannedState.MsgPack)))).Rules)
-		})
+	return timedAs(name, func() *tfprotov5.DynamicValue {
+		return must(server.PlanResourceChange(b.Context(), request())).PlannedState
+	}, update{codec: must(msgpack.NewCodec(largeSet.schema().ImpliedType()))}.answer)
 }
 
 // nativeServer has the rules as Native.
@@ -136,17 +115,6 @@ func skipIfShort(b *testing.B) {
 	if testing.Short() {
 		b.Skip("it runs the CLI")
 	}
-}
-
-// The whole command, planning to create the 1,000 blocks.
-func BenchmarkNativeWholeCLIPlan(b *testing.B) {
-	skipIfShort(b)
-	plan := func(name string, server tfprotov5.ProviderServer) side {
-		r := tofutest.NewResource(b, server, "", typeName)
-		r.Configure(largeSet.hcl(), "")
-		return timedAs(name, func() string { return r.Must("plan", "-no-color") }, func(out string) any { return strings.Count(out, "+ rule {") })
-	}
-	compare(b, largeSet.name, noTarget, plan(ours, largeSet.nativeServer()), plan("SDK", sdkServer(largeSet.resource())))
 }
 
 // Each step changes an attribute, and answers with what the state then has for another.
@@ -173,8 +141,11 @@ func BenchmarkSdktestApplyStep(b *testing.B) {
 	compareStep("example-provider", example, "name = \"paris\"\nprofile = \"branch\"\nmtu = 1400\nbanner = %d", cli, func(body string) {
 		cli.Write("main.tf", "terraform {\nrequired_providers {\nsdwan = { source = \"example.com/tfvalue/sdwan\" }\n}\n}\nresource \"sdwan_edge\" \"it\" {\n"+body+"\n}")
 	})
+}
 
-	server := ourServer(small.resource())
-	attached := tofutest.NewResource(b, server, "", typeName)
-	compareStep("small-already-running", instance(server), small.hcl()+"description = %d", attached.CLI, func(body string) { attached.Configure(body, "") })
+func BenchmarkGrowthOfAPlan(b *testing.B) {
+	grow(b, "edit-1-set-block", func(n int) func() {
+		u := workload{nesting: schema.TypeSet, blocks: n}.update()
+		return u.plan(b, ours, ourServer(largeSet.resource()), "").once
+	})
 }

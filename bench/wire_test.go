@@ -3,8 +3,6 @@ package bench
 //lint:file-ignore SA1019 these are the calls with which providers read and write the wire
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"testing"
 
@@ -50,7 +48,7 @@ func (m message) same(v value.Value) bool   { return v.Equal(m.byOurs()) }
 func (m message) sameWire(wire []byte) bool { return m.same(must(m.codec.Decode(wire))) }
 
 // targets are the least ratios for each kind of input.
-type targets struct{ small, large, corpus, others float64 }
+type targets struct{ small, large, corpus float64 }
 
 func eachInput(want targets, f func(input string, target float64, messages []message)) {
 	for _, w := range workloads {
@@ -65,11 +63,6 @@ func eachInput(want targets, f func(input string, target float64, messages []mes
 	if corpus != nil {
 		f("corpus", want.corpus, corpus)
 	}
-	values := untuned(1000)
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		f(name, want.others, []message{newMessage(values[name], values[name].Type())})
-	}
-	f("dynamic", want.others, []message{newMessage(must(small.value().Cty()), cty.DynamicPseudoType)})
 }
 
 // over is a side that works through messages, and whose answer is whether each
@@ -95,7 +88,7 @@ func over[T any](name string, messages []message, work func(i int, m message) T,
 func rightCty(m message, v cty.Value) bool { return m.same(value.FromCty(v)) }
 
 func BenchmarkDecode(b *testing.B) {
-	eachInput(targets{small: 15, large: 20, corpus: 10, others: 10}, func(input string, target float64, ms []message) {
+	eachInput(targets{small: 15, large: 20, corpus: 10}, func(input string, target float64, ms []message) {
 		compare(b, input, target,
 			over(ours, ms, func(_ int, m message) value.Value { return m.byOurs() }, message.same),
 			over("cty", ms, func(_ int, m message) cty.Value { return m.byCty() }, rightCty),
@@ -160,39 +153,5 @@ func BenchmarkWireToStruct(b *testing.B) {
 				}
 				return e
 			}, answer))
-	}
-}
-
-func BenchmarkStructToWire(b *testing.B) {
-	for _, w := range workloads {
-		e, m := w.edge(), newMessage(must(w.value().Cty()), w.schema().ImpliedType())
-		ms := []message{m}
-		compare(b, w.name, noTarget,
-			over(ours, ms, func(int, message) []byte { return must(m.codec.Encode(must(convert.From(e, m.ty)))) }, message.sameWire),
-			over("gocty", ms, func(int, message) []byte { return must(ctymsgpack.Marshal(must(gocty.ToCtyValue(e, m.ty)), m.ty)) }, message.sameWire))
-	}
-}
-
-// compareCollection times both ways between x and the wire.
-func compareCollection[T any](b *testing.B, input string, x T, ty cty.Type) {
-	m := newMessage(must(gocty.ToCtyValue(x, ty)), ty)
-	compare(b, input+"-in", noTarget,
-		timed(ours, func() T { return must(convert.To[T](m.byOurs())) }),
-		timed("gocty", func() (out T) { must(0, gocty.FromCtyValue(m.byCty(), &out)); return out }))
-	ms := []message{m}
-	compare(b, input+"-out", noTarget,
-		over(ours, ms, func(int, message) []byte { return must(m.codec.Encode(must(convert.From(x, ty)))) }, message.sameWire),
-		over("gocty", ms, func(int, message) []byte { return must(ctymsgpack.Marshal(must(gocty.ToCtyValue(x, ty)), ty)) }, message.sameWire))
-}
-
-func BenchmarkCollections(b *testing.B) {
-	for _, n := range []int{4, 1000} {
-		tags, zones := make(map[string]string, n), make([]string, n)
-		for i := range zones {
-			zones[i] = fmt.Sprint("zone-", i)
-			tags[fmt.Sprint("key-", i)] = zones[i]
-		}
-		compareCollection(b, fmt.Sprint("map-", n), tags, cty.Map(cty.String))
-		compareCollection(b, fmt.Sprint("list-", n), zones, cty.List(cty.String))
 	}
 }

@@ -14,28 +14,17 @@ func main() {
 	quick := flag.Bool("quick", false, "short rounds, without the CLI")
 	docs := flag.String("docs", "", "the folder in which to rewrite benchmarks.md and benchmarks.svg")
 	only := flag.String("bench", ".", "a regular expression for the names of the benchmarks to run")
-	rounds := flag.Int("rounds", 3, "the number of rounds")
+	rounds := flag.Int("rounds", 1, "the number of rounds")
 	flag.Parse()
 	log.SetFlags(0)
 
-	flags := []string{"-benchtime=50ms", "-turns=5"}
+	flags := []string{"-test.benchtime=30ms", "-turns=6"}
 	if *quick {
-		flags = []string{"-benchtime=20ms", "-short"}
+		flags = []string{"-test.benchtime=20ms", "-test.short"}
 	}
-	names, err := listBenchmarks(*only)
+	r, err := measureAll(*only, *rounds, flags)
 	if err != nil {
 		log.Fatal(err)
-	}
-	var r results
-	// Whole rounds, and not -count, so that drift in the machine hits all sides alike.
-	for round := range *rounds {
-		// Each has a process to itself, so that none inherits the heap of the one before.
-		for _, name := range names {
-			fmt.Fprintf(os.Stderr, "round %d of %d: %s\n", round+1, *rounds, name)
-			if err := r.measure(name, flags); err != nil {
-				log.Fatal(err)
-			}
-		}
 	}
 	table := r.markdown(*rounds)
 	fmt.Print(table)

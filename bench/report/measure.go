@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchmath"
@@ -28,24 +30,49 @@ type side struct {
 	samples map[string][]float64 // by unit
 }
 
-func goTest(args ...string) ([]byte, error) {
-	cmd := exec.Command("go", append([]string{"test"}, args...)...)
+func run(program string, args ...string) ([]byte, error) {
+	cmd := exec.Command(program, args...)
 	cmd.Stderr = os.Stderr
 	output, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("go test: %w\n%s", err, output)
+		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, output)
 	}
 	return output, nil
 }
 
-func listBenchmarks(pattern string) ([]string, error) {
-	output, err := goTest("-list=" + pattern)
-	names := slices.DeleteFunc(strings.Fields(string(output)), func(name string) bool { return !strings.HasPrefix(name, "Benchmark") })
-	return names, err
+// measureAll runs the benchmarks whose names match a pattern.
+func measureAll(pattern string, rounds int, flags []string) (*results, error) {
+	dir, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	program := filepath.Join(dir, "bench.test")
+	if _, err := run("go", "test", "-c", "-o", program); err != nil {
+		return nil, err
+	}
+	listed, err := run(program, "-test.list="+pattern)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.DeleteFunc(strings.Fields(string(listed)), func(name string) bool { return !strings.HasPrefix(name, "Benchmark") })
+	r := new(results)
+	// Whole rounds, and not -count, so that drift in the machine hits all sides alike.
+	for round := range rounds {
+		// Each has a process to itself, so that none inherits the heap of the one before.
+		for _, name := range names {
+			start := time.Now()
+			if err := r.measure(program, name, flags); err != nil {
+				return nil, err
+			}
+			fmt.Fprintf(os.Stderr, "round %d of %d: %s took %.0f s\n", round+1, rounds, name, time.Since(start).Seconds())
+		}
+	}
+	return r, nil
 }
 
-func (r *results) measure(name string, flags []string) error {
-	output, err := goTest(append([]string{"-run=^$", "-timeout=1h", "-bench=^" + name + "$"}, flags...)...)
+func (r *results) measure(program, name string, flags []string) error {
+	output, err := run(program, append([]string{"-test.run=^$", "-test.bench=^" + name + "$"}, flags...)...)
 	for reader := benchfmt.NewReader(bytes.NewReader(output), "go test"); reader.Scan(); {
 		if result, ok := reader.Result().(*benchfmt.Result); ok {
 			r.add(result)
@@ -95,7 +122,7 @@ func (s *side) over(other *side) benchmath.Summary {
 
 func (s *side) seconds() float64 { return s.summary("sec/op").Center }
 
-func (r *row) isGrowth() bool { return r.work == "Growth" }
+func (r *row) isGrowth() bool { return strings.HasPrefix(r.work, "Growth") }
 
 func (r *row) target() float64 { return r.sides[0].summary("target").Center }
 

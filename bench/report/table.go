@@ -16,7 +16,7 @@ func (r *results) markdown(rounds int) string {
 		line(cells...)
 		line(strings.Fields(strings.Repeat("--- ", len(cells)))...)
 	}
-	header("work", "input", "tfvalue", "allocs", "fastest peer", "ratio", "target", "others")
+	header("work", "input", "tfvalue", "memory", "fastest peer", "its memory", "ratio", "target", "others")
 	for _, row := range r.rows {
 		if !row.isGrowth() {
 			line(row.cells()...)
@@ -35,9 +35,9 @@ func (r *results) markdown(rounds int) string {
 
 func (r *row) cells() []string {
 	ours, peer := r.sides[0], r.peer()
-	time, fastest, ratio, target := duration(ours.seconds()), "", "", ""
+	var fastest, itsMemory, ratio, target string
 	if peer != nil {
-		fastest, ratio = peer.name+" "+duration(peer.seconds()), times(r.ratio())
+		fastest, itsMemory, ratio = peer.name+" "+duration(peer.seconds()), peer.memory(), times(r.ratio())
 		if len(ours.samples["sec/op"]) >= 6 { // fewer give no 95% interval
 			ratio += " ±" + peer.over(ours).PctRangeString()
 		}
@@ -54,7 +54,16 @@ func (r *row) cells() []string {
 			others = append(others, strings.TrimPrefix(s.name, "~")+" "+duration(s.seconds()))
 		}
 	}
-	return []string{r.work, r.input, time, fmt.Sprintf("%.0f", ours.summary("allocs/op").Center), fastest, ratio, target, strings.Join(others, ", ")}
+	return []string{r.work, r.input, duration(ours.seconds()), ours.memory(), fastest, itsMemory, ratio, target, strings.Join(others, ", ")}
+}
+
+// memory is what one operation allocates.
+func (s *side) memory() string {
+	bytes, units := s.summary("B/op").Center, []string{"B", "kB", "MB", "GB"}
+	for ; bytes >= 1000 && len(units) > 1; units = units[1:] {
+		bytes /= 1000
+	}
+	return significant(bytes) + " " + units[0]
 }
 
 func duration(seconds float64) string {

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"github.com/tfvalue/tfvalue/internal/sample"
 )
 
 const MinBlocks = minBlocks
@@ -16,5 +18,5 @@ func (s *Server) Shortens(req *tfprotov5.PlanResourceChangeRequest) bool {
 	plan := func(req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
 		return s.GRPCProviderServer.PlanResourceChange(context.Background(), req)
 	}
-	return r.planDifferences(req, r.decode(req.PriorState), r.decode(req.ProposedNewState), r.decode(req.Config), plan) != nil
+	return r.planBySample(req, sample.Pair{Prior: r.decode(req.PriorState), Proposed: r.decode(req.ProposedNewState)}, r.decode(req.Config), plan) != nil
 }

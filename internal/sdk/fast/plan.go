@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue/internal/sample"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -16,11 +17,8 @@ import (
 // and the blocks of a set that have not changed.
 func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
 	r := s.resources.find(req.TypeName)
-	if r == nil {
-		return s.GRPCProviderServer.PlanResourceChange(ctx, req)
-	}
-	if len(r.blocks) == 0 {
-		return sdkFor(s.provider, req.TypeName, r.cached).PlanResourceChange(ctx, req)
+	if r == nil || len(r.blocks) == 0 {
+		return s.cachedSDK(r, req.TypeName).PlanResourceChange(ctx, req)
 	}
 	prior, proposed, config := r.decode(req.PriorState), r.decode(req.ProposedNewState), r.decode(req.Config)
 	providerReads := r.cached.CustomizeDiff != nil || r.suppresses
@@ -29,7 +27,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return sdkFor(s.provider, req.TypeName, r.toPlan(types)).PlanResourceChange(ctx, req)
 	}
 	if !providerReads {
-		if resp := r.planDifferences(req, prior, proposed, config, plan); resp != nil {
+		if resp := r.planBySample(req, sample.Pair{Prior: prior, Proposed: proposed}, config, plan); resp != nil {
 			return resp, nil
 		}
 	}
@@ -60,12 +58,12 @@ func (r *resource) toPlan(types map[string]*schema.Schema) *schema.Resource {
 			types[name] = r.fields[name] // SetNew may plan blocks that the request does not have
 		}
 	}
-	planner := r.typedBy(types, fields)
-	planner.CustomizeDiff = func(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+	forPlan := r.typedBy(types, fields)
+	forPlan.CustomizeDiff = func(ctx context.Context, d *schema.ResourceDiff, meta any) error {
 		hasStarted.Store(true)
 		return customize(ctx, d, meta)
 	}
-	return planner
+	return forPlan
 }
 
 // ownBody returns a SchemaFunc that copies a body when it is first called. One that the provider

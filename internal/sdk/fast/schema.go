@@ -1,8 +1,8 @@
 package fast
 
 // A call of the SDK first restates the whole schema. It then works out the type from that
-// between 1 and 12 times, and each time walks a block once for each block above it. The type of
-// an attribute is worked out once. So it gets a schema for this that is cheaper, and as good.
+// several times, and each time walks a block once for each block above it. The type of an attribute
+// is worked out only once. So for this it gets a schema that is cheaper, and as good for the call.
 
 import (
 	"maps"

@@ -100,30 +100,41 @@ func sdkFor(p *schema.Provider, typeName string, r *schema.Resource) *schema.GRP
 	return schema.NewGRPCProviderServer(&copied)
 }
 
-// unconfigured is the provider of a validation, which may run while the real one is being configured.
-var unconfigured = new(schema.Provider)
+// cachedSDK returns an SDK that calls no SchemaFunc of r again. r may be nil.
+func (s *Server) cachedSDK(r *resource, typeName string) *schema.GRPCProviderServer {
+	if r == nil {
+		return s.GRPCProviderServer
+	}
+	return sdkFor(s.provider, typeName, r.cached)
+}
 
-// ValidateResourceTypeConfig spares the SDK the types of the blocks that are not configured.
+// validatingSDK returns an SDK that is spared the blocks that are not configured. r may be nil.
+func (s *Server) validatingSDK(r *resource, typeName string, config *tfprotov5.DynamicValue) *schema.GRPCProviderServer {
+	if r == nil {
+		return s.GRPCProviderServer
+	}
+	types := r.narrowed([]tree.Value{r.decode(config)}, r.cached.ValidateRawResourceConfigFuncs != nil)
+	return sdkFor(new(schema.Provider), typeName, r.typedBy(types, r.fields)) // the real one may be being configured
+}
+
+// ValidateResourceTypeConfig is the SDK's.
 func (s *Server) ValidateResourceTypeConfig(ctx context.Context, req *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
-	r := s.resources.find(req.TypeName)
-	if r == nil {
-		return s.GRPCProviderServer.ValidateResourceTypeConfig(ctx, req)
-	}
-	return sdkFor(unconfigured, req.TypeName, r.toValidate(req.Config)).ValidateResourceTypeConfig(ctx, req)
+	return s.validatingSDK(s.resources.find(req.TypeName), req.TypeName, req.Config).ValidateResourceTypeConfig(ctx, req)
 }
 
-// ValidateDataSourceConfig is ValidateResourceTypeConfig for a data source.
+// ValidateDataSourceConfig is the SDK's.
 func (s *Server) ValidateDataSourceConfig(ctx context.Context, req *tfprotov5.ValidateDataSourceConfigRequest) (*tfprotov5.ValidateDataSourceConfigResponse, error) {
-	r := s.dataSources.find(req.TypeName)
-	if r == nil {
-		return s.GRPCProviderServer.ValidateDataSourceConfig(ctx, req)
-	}
-	return sdkFor(unconfigured, req.TypeName, r.toValidate(req.Config)).ValidateDataSourceConfig(ctx, req)
+	return s.validatingSDK(s.dataSources.find(req.TypeName), req.TypeName, req.Config).ValidateDataSourceConfig(ctx, req)
 }
 
-func (r *resource) toValidate(config *tfprotov5.DynamicValue) *schema.Resource {
-	seesTypes := r.cached.ValidateRawResourceConfigFuncs != nil
-	return r.typedBy(r.narrowed([]tree.Value{r.decode(config)}, seesTypes), r.fields)
+// ApplyResourceChange is the SDK's.
+func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	return s.cachedSDK(s.resources.find(req.TypeName), req.TypeName).ApplyResourceChange(ctx, req)
+}
+
+// ReadDataSource is the SDK's.
+func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSourceRequest) (*tfprotov5.ReadDataSourceResponse, error) {
+	return s.cachedSDK(s.dataSources.find(req.TypeName), req.TypeName).ReadDataSource(ctx, req)
 }
 
 // ReadResource has the SDK work out the type once. Read may write any block, so none is left out.
@@ -133,22 +144,4 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 		return s.GRPCProviderServer.ReadResource(ctx, req)
 	}
 	return sdkFor(s.provider, req.TypeName, r.typedBy(r.flat.Schema, r.fields)).ReadResource(ctx, req)
-}
-
-// ApplyResourceChange calls no SchemaFunc again.
-func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
-	r := s.resources.find(req.TypeName)
-	if r == nil {
-		return s.GRPCProviderServer.ApplyResourceChange(ctx, req)
-	}
-	return sdkFor(s.provider, req.TypeName, r.cached).ApplyResourceChange(ctx, req)
-}
-
-// ReadDataSource calls no SchemaFunc again.
-func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSourceRequest) (*tfprotov5.ReadDataSourceResponse, error) {
-	r := s.dataSources.find(req.TypeName)
-	if r == nil {
-		return s.GRPCProviderServer.ReadDataSource(ctx, req)
-	}
-	return sdkFor(s.provider, req.TypeName, r.cached).ReadDataSource(ctx, req)
 }

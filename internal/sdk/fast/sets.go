@@ -1,49 +1,36 @@
 package fast
 
-// The SDK's plan for a set takes time in the square of its length. It does not leave an unchanged
-// block alone either: when a neighbour is edited, its false may become null and its "" unknown.
-// But it does the same to all blocks that have their nulls and zeros in the same places. So it is
-// shown the blocks that differ and one sample of each such pattern, and the rest follow their sample.
+// The SDK's plan for a set takes time in the square of its length: five seconds to edit one block of
+// a thousand. So where no provider code can read the set, it is shown a sample.
 
 import (
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue/internal/sample"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/statejson"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
 // minBlocks is the length from which a set is worth the work.
 const minBlocks = 8
 
-// A pair is an unchanged block, or a part of one.
-type pair struct{ prior, proposed tree.Value }
+type planner func(*tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error)
 
-func (p pair) child(i int) pair { return pair{p.prior.Child(i), p.proposed.Child(i)} }
-
-// A shortSet is a set of which the SDK is shown a part.
-type shortSet struct {
-	path   []int // the positions that lead to it from the resource
-	schema *schema.Schema
-	shown  pair
-	groups map[int][]pair // by the SDK's hash of the sample, which comes first
-}
-
-// planDifferences returns nil if no set can be shortened, or if the SDK's answer leaves a doubt.
-func (r *resource) planDifferences(req *tfprotov5.PlanResourceChangeRequest, prior, proposed, config tree.Value, plan func(*tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error)) *tfprotov5.PlanResourceChangeResponse {
-	sets := r.shortSets(nil, pair{prior, proposed})
+// planBySample returns nil if no set can be shortened, or if the SDK's answer leaves a doubt.
+func (r *resource) planBySample(req *tfprotov5.PlanResourceChangeRequest, values sample.Pair, config tree.Value, plan planner) *tfprotov5.PlanResourceChangeResponse {
+	sets := r.shortSets(nil, values)
 	if len(sets) == 0 {
 		return nil
 	}
-	for _, set := range sets {
-		prior = changedAt(prior, set.path, func(tree.Value) tree.Value { return set.shown.prior })
-		proposed = changedAt(proposed, set.path, func(tree.Value) tree.Value { return set.shown.proposed })
-		config = changedAt(config, set.path, func(tree.Value) tree.Value { return set.shown.proposed })
-	}
 	short := *req
-	short.PriorState, short.ProposedNewState, short.Config = r.encode(prior), r.encode(proposed), r.encode(config)
+	short.PriorState, short.ProposedNewState, short.Config = r.encode(sets.Prior(values.Prior)), r.encode(sets.Proposed(values.Proposed)), r.encode(sets.Proposed(config))
 	if short.PriorState == nil || short.ProposedNewState == nil || short.Config == nil {
 		return nil
 	}
@@ -55,48 +42,25 @@ func (r *resource) planDifferences(req *tfprotov5.PlanResourceChangeRequest, pri
 		resp.PlannedState = req.PriorState
 		return resp
 	}
-	planned, restored := r.decode(resp.PlannedState), 0
-	for _, set := range sets {
-		planned = changedAt(planned, set.path, func(answer tree.Value) tree.Value {
-			whole, ok := set.restore(answer)
-			if ok {
-				restored++
-			}
-			return whole
-		})
-	}
-	if resp.PlannedState = r.encode(planned); restored < len(sets) || resp.PlannedState == nil {
+	planned, ok := sets.Restore(r.decode(resp.PlannedState))
+	if resp.PlannedState = r.encode(planned); !ok || resp.PlannedState == nil {
 		return nil
 	}
 	return resp
 }
 
-func changedAt(v tree.Value, path []int, change func(tree.Value) tree.Value) tree.Value {
-	if len(path) == 0 {
-		return change(v)
-	}
-	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
-		if i != path[0] {
-			return child
-		}
-		return changedAt(child, path[1:], change)
-	})
-}
-
 // shortSets finds the sets of an object, and those of the blocks in its lists.
-func (b *body) shortSets(path []int, object pair) (sets []shortSet) {
-	for i := range min(object.prior.Len(), object.proposed.Len()) {
-		name, attr := object.prior.Key(i), object.child(i)
-		inner, length := b.blocks[name], min(attr.prior.Len(), attr.proposed.Len())
-		switch s := b.fields[name]; {
+func (b *body) shortSets(path []int, object sample.Pair) (sets sample.Sets) {
+	for i := range object.Len() {
+		name, attr := object.Prior.Key(i), object.Child(i)
+		switch s, inner := b.fields[name], b.blocks[name]; {
 		case inner == nil:
 		case s.Type == schema.TypeList && len(inner.blocks) > 0:
-			for j := range length {
-				sets = append(sets, inner.shortSets(slices.Concat(path, []int{i, j}), attr.child(j))...)
+			for j := range attr.Len() {
+				sets = append(sets, inner.shortSets(slices.Concat(path, []int{i, j}), attr.Child(j))...)
 			}
-		case s.Type == schema.TypeSet && length >= minBlocks && s.Set == nil && s.StateFunc == nil && !inner.rewrites:
-			if set, err := shorten(s, attr); err == nil && set.shown.prior.Len() < attr.prior.Len() {
-				set.path = slices.Concat(path, []int{i})
+		case s.Type == schema.TypeSet && attr.Len() >= minBlocks && s.Set == nil && s.StateFunc == nil && !inner.rewrites:
+			if set := sample.Shorten(slices.Concat(path, []int{i}), attr, readerOf(inner.cached)); set != nil {
 				sets = append(sets, set)
 			}
 		}
@@ -104,100 +68,86 @@ func (b *body) shortSets(path []int, object pair) (sets []shortSet) {
 	return sets
 }
 
-// shorten pairs blocks as the SDK does, by their hash. Those that share one are all shown, since
-// it merges them.
-func shorten(s *schema.Schema, whole pair) (set shortSet, err error) {
-	defer sdkdata.CatchPanic(&err)
-	var prior, proposed []tree.Value
-	stored, configured := make(map[int][]tree.Value), make(map[int][]tree.Value)
-	for _, block := range whole.prior.Children() {
-		hash, ok := hashOf(s, block, false)
-		if !ok {
-			return set, errUnusualBlock
-		}
-		stored[hash] = append(stored[hash], block)
+func readerOf(block *schema.Resource) sample.Reader {
+	return func(v tree.Value, isProposed bool) (_ sample.Reading, ok bool) {
+		defer sdkdata.CatchPanic(new(error))
+		content, ok := readElement(block, v, isProposed)
+		hash := schema.HashResource(block)(content)
+		return sample.Reading{Hash: max(hash, -hash), Content: content}, ok // the SDK drops the sign
 	}
-	for _, block := range whole.proposed.Children() {
-		if slices.ContainsFunc(block.Children(), mayHoldAnything) {
-			proposed = append(proposed, block) // the SDK gives it a key of its own
-			continue
-		}
-		hash, ok := hashOf(s, block, true)
-		if !ok {
-			return set, errUnusualBlock
-		}
-		configured[hash] = append(configured[hash], block)
-	}
-
-	set = shortSet{schema: s, groups: make(map[int][]pair)}
-	samples := make(map[string]int)
-	for hash, blocks := range configured {
-		block := pair{proposed: blocks[0]}
-		if len(blocks) == 1 && len(stored[hash]) == 1 {
-			block.prior = stored[hash][0]
-		}
-		if pattern, ok := appendPattern(nil, s.Elem, block); ok {
-			if sample, isSampled := samples[string(pattern)]; isSampled {
-				set.groups[sample] = append(set.groups[sample], block)
-				delete(stored, hash)
-				continue
-			}
-			samples[string(pattern)], set.groups[hash] = hash, []pair{block}
-		}
-		proposed = append(proposed, blocks...)
-	}
-	for _, blocks := range stored {
-		prior = append(prior, blocks...)
-	}
-	set.shown = pair{tree.Compose(whole.prior.Shape(), nil, prior), tree.Compose(whole.prior.Shape(), nil, proposed)}
-	return set, nil
 }
 
-// restore adds to the SDK's answer the blocks that it was not shown.
-func (set shortSet) restore(answer tree.Value) (_ tree.Value, ok bool) {
-	// The SDK may plan a blank block for one that is removed. Those merge, unless they hold unknowns.
-	if answer.Len() > set.shown.proposed.Len() && !tree.IsWhollyKnown(answer) {
-		return answer, false
+// readElement is read for an element of a list or set. It refuses one with nothing in it, such as
+// "" or `options {}`, which the SDK reads as nil in some places and not in others.
+func readElement(elem any, v tree.Value, isProposed bool) (_ any, ok bool) {
+	if s, isSchema := elem.(*schema.Schema); isSchema && v.Kind().IsPrimitive() && leavesATrace(v) {
+		return read(s, v, isProposed)
 	}
-	blocks := answer.Children()
-	planned := make(map[int][]tree.Value)
-	for _, block := range blocks {
-		if hash, ok := hashOf(set.schema, tree.WithoutUnknowns(block), false); ok {
-			planned[hash] = append(planned[hash], block)
+	block, isBlock := elem.(*schema.Resource)
+	if !isBlock || !slices.ContainsFunc(v.Children(), leavesATrace) {
+		return nil, false
+	}
+	fields, attrs := block.SchemaMap(), make(map[string]any, v.Len())
+	for i := range v.Len() {
+		if attrs[v.Key(i)], ok = read(fields[v.Key(i)], v.Child(i), isProposed); !ok {
+			return nil, false
 		}
 	}
-	for hash, group := range set.groups {
-		for _, hidden := range group[1:] {
-			if len(planned[hash]) != 1 {
-				return answer, false
-			}
-			block, ok := follow(planned[hash][0], group[0], hidden)
-			if !ok {
-				return answer, false
-			}
-			blocks = append(blocks, block)
-		}
-	}
-	return tree.Compose(answer.Shape(), nil, blocks), true
+	return attrs, true
 }
 
-// follow returns what the SDK would plan for hidden, given its answer for a sample of the same pattern.
-func follow(answer tree.Value, sample, hidden pair) (_ tree.Value, ok bool) {
+func leavesATrace(v tree.Value) bool {
+	return v.State() == tree.Known && (!v.IsZero() || v.Kind() == shape.Bool || v.Kind() == shape.Number)
+}
+
+// read returns v as d.Get has it, with its defaults if it is proposed. It refuses what the SDK
+// would change on the way, such as the float 0.30000000000000001 or the map key "a.b".
+func read(s *schema.Schema, v tree.Value, isProposed bool) (_ any, ok bool) {
+	if v.State() == tree.Null && isProposed {
+		if preset, err := s.DefaultValue(); preset != nil || err != nil {
+			return preset, err == nil && v.Kind().IsPrimitive() && reflect.TypeOf(preset) == reflect.TypeOf(s.ZeroValue())
+		}
+	}
 	switch {
-	case tree.Equal(answer, sample.proposed):
-		return hidden.proposed, true
-	case tree.Equal(answer, sample.prior):
-		return hidden.prior, true
-	case sdkdata.IsBlank(sample.prior) && sdkdata.IsBlank(sample.proposed):
-		return answer, true
-	case !hasPositions(answer) || answer.Len() != sample.prior.Len():
-		return answer, false
+	case mayHoldAnything(v):
+		return nil, false
+	case s.Type == schema.TypeList || s.Type == schema.TypeSet:
+		return readElements(s, v, isProposed)
+	case v.State() == tree.Null:
+		return s.ZeroValue(), true
+	case s.Type == schema.TypeBool:
+		return v.Bool(), true
+	case s.Type == schema.TypeInt:
+		i, isWhole := v.Int64()
+		return int(i), isWhole && int64(int(i)) == i
+	case s.Type == schema.TypeFloat:
+		rounded, err := statejson.Rounded(string(v.Number().AppendText(nil)))
+		return rounded.Nearest(), err == nil && rounded == v.Number()
+	case s.Type == schema.TypeString:
+		return v.Text(), !sdkdata.ReadsAsUnknown(v.Text())
 	}
-	ok = true
-	followed := tree.Rebuild(answer, func(i int, child tree.Value) tree.Value {
-		child, follows := follow(child, sample.child(i), hidden.child(i))
-		ok = ok && follows
-		return child
-	})
-	return followed, ok
+	entries := make(map[string]any, v.Len())
+	for i, key := range v.Keys() {
+		entry := v.Child(i)
+		if entry.Kind() != shape.String || !leavesATrace(entry) || sdkdata.ReadsAsUnknown(entry.Text()) || key == "" || strings.ContainsAny(key, ".%#") {
+			return nil, false
+		}
+		entries[key] = entry.Text()
+	}
+	return entries, true
+}
+
+func readElements(s *schema.Schema, v tree.Value, isProposed bool) (_ any, ok bool) {
+	elems := make([]any, v.Len())
+	for i := range elems {
+		if elems[i], ok = readElement(s.Elem, v.Child(i), isProposed); !ok {
+			return nil, false
+		}
+	}
+	if s.Type == schema.TypeList {
+		return elems, true
+	}
+	set := schema.NewSet(s.ZeroValue().(*schema.Set).F, elems)
+	set.F = nil // no two functions are deeply equal
+	return set, set.Len() == len(elems)
 }

@@ -21,7 +21,7 @@ func listOf(fields map[string]*schema.Schema) *schema.Schema {
 // Its two lists share one schema.
 func forcing() *schema.Resource {
 	disk := listOf(map[string]*schema.Schema{"size": {Type: schema.TypeInt, Optional: true}})
-	node := listOf(map[string]*schema.Schema{"boot": disk, "data": disk})
+	node := listOf(map[string]*schema.Schema{"boot": disk, "data": disk, "count": {Type: schema.TypeInt, Optional: true}})
 	return &schema.Resource{
 		Schema: map[string]*schema.Schema{"force": {Type: schema.TypeString, Optional: true}, "node": node},
 		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
@@ -34,7 +34,7 @@ func forcing() *schema.Resource {
 }
 
 func (w *twin) disks(force string, size int) cty.Value {
-	const state = `{"id": "id-1", "force": %q, "node": [{"boot": [{"size": %d}], "data": [{"size": %[2]d}]}]}`
+	const state = `{"id": "id-1", "force": %q, "node": [{"boot": [{"size": %d}], "data": [{"size": %[2]d}], "count": %[2]d}]}`
 	return fixture.Must(ctyjson.Unmarshal(fmt.Appendf(nil, state, force, size), w.ty))
 }
 
@@ -58,9 +58,22 @@ func TestForceNewOnANestedKeyAffectsOnePlan(t *testing.T) {
 
 func TestForceNewStaysLostInABlockThatASchemaFuncBuilds(t *testing.T) {
 	r := forcing()
-	bySchemaFunc(r, true)
+	bySchemaFunc(r.Schema["node"].Elem.(*schema.Resource), false)
 	w := newTwin(r)
-	if err := w.differences(w.plan(w.disks("", 1), w.disks("node.0.boot.0.size", 2))); err != nil {
+	if err := w.differences(w.plan(w.disks("", 1), w.disks("node.0.count", 2))); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSetNewPlansBlocksThatTheRequestLacks(t *testing.T) {
+	r := forcing()
+	r.Schema["node"].Computed = true
+	r.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+		return d.SetNew("node", []any{map[string]any{"boot": []any{map[string]any{"size": 1}}, "data": []any{map[string]any{}}}})
+	}
+	w := newTwin(r)
+	config := fixture.Must(ctyjson.Unmarshal([]byte(`{"node": []}`), w.ty))
+	if err := w.differences(w.plan(cty.NullVal(w.ty), config)); err != nil {
 		t.Error(err)
 	}
 }

@@ -89,22 +89,42 @@ func TestShortenedSetsPlanAsWholeOnes(t *testing.T) {
 	}
 }
 
-func TestSetBlocksThatTheSDKMerges(t *testing.T) {
-	w := newTwin(ruleSet(map[string]*schema.Schema{"name": {Type: schema.TypeString, Optional: true}, "log": {Type: schema.TypeBool, Optional: true}}))
-	rules := func(more ...string) cty.Value { return w.rules(20, `{"name": "rule-%d"}`, more...) }
-	const plumless, buckeroo, twin = `{"name": "plumless"}`, `{"name": "buckeroo"}`, `{"name": "rule-7", "log": false}`
-	for name, c := range map[string][2]cty.Value{
-		"one with the same checksum is added":    {rules(plumless), rules(plumless, buckeroo)},
-		"one with the same checksum replaces it": {rules(plumless), rules(buckeroo)},
-		"one with false for null is added":       {rules(), rules(twin)},
-		"one with false for null is removed":     {rules(twin), rules(`{"name": "new"}`)},
+// Each case has some stored blocks and some configured ones, among ordinary ones of which one is
+// edited or none. Any block may be the sample, so each is tried with several numbers.
+func TestSetBlocksThatTheSDKChangesOrMerges(t *testing.T) {
+	text := func() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
+	w := newTwin(ruleSet(map[string]*schema.Schema{
+		"name": text(), "log": {Type: schema.TypeBool, Optional: true, ForceNew: true}, "weight": {Type: schema.TypeFloat, Optional: true},
+		"tags": {Type: schema.TypeMap, Optional: true}, "options": listOf(map[string]*schema.Schema{"mode": text()}),
+		"zones": {Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+	}))
+	const plumless, buckeroo = `{"name": "plumless"}`, `{"name": "buckeroo"}`
+	const null, zero = `{"name": "twin-N"}`, `{"name": "twin-N", "log": false}`
+	beside := func(odd, ordinary string) [2]string {
+		blocks := fmt.Sprintf(`{"name": "a-N", %s}, {"name": "b-N", %s}`, odd, ordinary)
+		return [2]string{blocks, blocks}
+	}
+	for _, c := range [][2]string{
+		{plumless, plumless + "," + buckeroo}, {plumless, buckeroo}, {buckeroo, plumless + "," + buckeroo},
+		{null, null + "," + zero}, {null + "," + zero, null}, {null + "," + zero, zero}, {null + "," + zero, null + "," + zero},
+		beside(`"weight": 0.30000000000000001`, `"weight": 0.3`),
+		beside(`"weight": 9007199254740993`, `"weight": 1`),
+		beside(`"tags": {"%": "x"}`, `"tags": {"k": "x"}`),
+		beside(`"tags": {"k": ""}`, `"tags": {"k": "x"}`),
+		beside(`"tags": {"k": "x", "k.k": "y"}`, `"tags": {"k": "x", "l": "y"}`),
+		beside(`"zones": ["plumless", "buckeroo"]`, `"zones": ["a", "b"]`),
+		beside(`"zones": ["74D93920-ED26-11E3-AC10-0800200C9A66"]`, `"zones": ["a"]`),
+		{`{"name": "N", "options": [{"mode": ""}]}`, `{"name": "N", "options": [{}]}`},
 	} {
-		if !w.isShortened(c[0], c[1]) {
-			t.Errorf("%s: the set is not shortened", name)
-		}
-		for range 10 { // any block may be the sample
-			if err := w.differences(w.plan(c[0], c[1])); err != nil {
-				t.Fatalf("%s:\n%v", name, err)
+		for n := range 12 {
+			rules := func(blocks string, length int, other string) cty.Value {
+				attrs := w.rules(length, `{"name": "rule-%d"}`, strings.ReplaceAll(blocks, "N", fmt.Sprint(n))).AsValueMap()
+				attrs["other"] = cty.StringVal(other)
+				return cty.ObjectVal(attrs)
+			}
+			proposed := [...]cty.Value{rules(c[1], 10, "old"), rules(c[1], 11, "old"), rules(c[1], 10, "new")}[n%3]
+			if err := w.differences(w.plan(rules(c[0], 10, "old"), proposed)); err != nil {
+				t.Errorf("%s to %s, with %d:\n%v", c[0], c[1], n, err)
 			}
 		}
 	}

@@ -60,7 +60,7 @@ func costOfEachKey(t *testing.T, thing *testThing, serve serverFunc, n int, keyF
 	return costs
 }
 
-func TestC13AllocationsToReadEachKeyGrowLinearly(t *testing.T) {
+func TestAllocationsToReadEachKeyGrowLinearly(t *testing.T) {
 	fixture.SkipAllocs(t)
 	sdkMap := func() *testThing { return newThing(fields{"m": stringMap()}, sdkv2.Extension{}) }
 	for name, c := range map[string]struct {
@@ -100,11 +100,11 @@ func (s *recordingServer) PlanResourceChange(ctx context.Context, req *tfprotov5
 
 // costsOfPlans makes the same plan several times, since what the SDK does with it
 // depends on the order of a map.
-func costsOfPlans(t *testing.T, server tfprotov5.ProviderServer, blocks string) []uint64 {
+func costsOfPlans(t *testing.T, server tfprotov5.ProviderServer, before, after string) []uint64 {
 	recorder := &recordingServer{ProviderServer: server}
 	r := fixture.Must(sdktest.New(recorder, "")).Resource("test_thing")
-	must(t, r.Apply(blocks).Err())
-	must(t, r.Plan(blocks+`other = "x"`).Check(sdktest.Update, nil))
+	must(t, r.Apply(before).Err())
+	must(t, r.Plan(after).Check(sdktest.Update, nil))
 	costs := make([]uint64, 8)
 	for i := range costs {
 		_, costs[i] = allocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), recorder.lastPlan)) })
@@ -112,28 +112,38 @@ func costsOfPlans(t *testing.T, server tfprotov5.ProviderServer, blocks string) 
 	return costs
 }
 
-// If the SDK comes to an unchanged set before it comes to the edited attribute, it
-// compares each element with each other. That makes most of the plain SDK's plans
-// quadratic where the set's name sorts first. Ours must be the cheap kind in every run.
-func TestD17AllocationsOfAPlanBesideALargeSet(t *testing.T) {
+// A CustomizeDiff may read the set, so then the SDK must see it whole. If it comes to an unchanged
+// set before it comes to the edited attribute, it compares each block with every other. Ours must
+// be the cheap kind in every run.
+func TestAllocationsOfAPlanWithALargeSet(t *testing.T) {
 	fixture.SkipAllocs(t)
-	mixed := []string{"null", "false", "true"}
-	for name, flags := range map[string][]string{"unset": {"null"}, "mixed": mixed, "CustomizeDiff": mixed} {
+	var blocks strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&blocks, "member {\nn = %d\nflag = %s\n}\n", i+1, []string{"null", "false", "true"}[i%3])
+	}
+	before := blocks.String()
+	for name, c := range map[string]struct {
+		after        string
+		isCustomized bool
+		share        float64 // of the plain SDK's cheapest plan
+	}{
+		"an edit of one block": {strings.Replace(before, "n = 1\n", "n = 101\n", 1), false, 0.1},
+		"an edit beside it":    {before + `other = "x"`, false, 0.2},
+		"with a CustomizeDiff": {before + `other = "x"`, true, 1.1},
+	} {
 		t.Run(name, func(t *testing.T) {
-			var blocks strings.Builder
-			for i := range 100 {
-				fmt.Fprintf(&blocks, "member {\nn = %d\nflag = %s\n}\n", i+1, flags[i%len(flags)])
-			}
-			costs := func(serve serverFunc) []uint64 {
-				thing := newThing(fields{"member": optional(schema.TypeSet, flagAndNumber())}, nullable("member.flag"))
-				if name == "CustomizeDiff" {
+			costs := func(serve serverFunc, extension sdkv2.Extension) []uint64 {
+				thing := newThing(fields{"member": optional(schema.TypeSet, flagAndNumber())}, extension)
+				if c.isCustomized {
 					thing.customize(func(*schema.ResourceDiff) error { return nil })
 				}
-				return costsOfPlans(t, serve(thing), blocks.String())
+				return costsOfPlans(t, serve(thing), before, c.after)
 			}
-			plain, ours := costs((*testThing).plainServer), costs((*testThing).server)
-			if cheapest := slices.Min(plain); slices.Max(ours) > cheapest+cheapest/10 {
-				t.Errorf("allocations with Nullable: %d; in the plain SDK: %d", ours, plain)
+			plain := slices.Min(costs((*testThing).plainServer, sdkv2.Extension{}))
+			for _, extension := range []sdkv2.Extension{{}, nullable("member.flag")} {
+				if ours := slices.Max(costs((*testThing).server, extension)); float64(ours) > c.share*float64(plain) {
+					t.Errorf("%d allocations with Nullable %q, and %d in the plain SDK", ours, extension.Nullable, plain)
+				}
 			}
 		})
 	}

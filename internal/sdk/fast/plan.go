@@ -3,6 +3,7 @@ package fast
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -23,13 +24,20 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	prior, proposed, config := r.decode(req.PriorState), r.decode(req.ProposedNewState), r.decode(req.Config)
 	providerReads := r.cached.CustomizeDiff != nil || r.suppresses
 	types := r.narrowed([]tree.Value{prior, proposed, config}, providerReads)
-	plan := func(req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-		return sdkFor(s.provider, req.TypeName, r.toPlan(types)).PlanResourceChange(ctx, req)
+	plan := func(shown *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+		resp, err := sdkFor(s.provider, req.TypeName, r.toPlan(types)).PlanResourceChange(ctx, shown)
+		if err == nil && resp.PlannedState == shown.PriorState {
+			resp.PlannedState = req.PriorState // nothing changes
+		}
+		return resp, err
 	}
 	if !providerReads {
 		if resp := r.planBySample(req, sample.Pair{Prior: prior, Proposed: proposed}, config, plan); resp != nil {
 			return resp, nil
 		}
+	}
+	if slices.ContainsFunc(prior.Children(), isLargeSet) && proposed.State() == tree.Known {
+		return plan(r.restated(req, withSetsAsText(prior, prior), withSetsAsText(proposed, prior), withSetsAsText(config, prior)))
 	}
 	return plan(req)
 }

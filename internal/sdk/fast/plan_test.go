@@ -67,9 +67,12 @@ func TestForceNewStaysLostInABlockThatASchemaFuncBuilds(t *testing.T) {
 
 func TestSetNewPlansBlocksThatTheRequestLacks(t *testing.T) {
 	r := forcing()
+	disk := listOf(map[string]*schema.Schema{"kind": {Type: schema.TypeString, Required: true}, "size": {Type: schema.TypeInt, Optional: true}})
+	r.Schema["node"] = listOf(map[string]*schema.Schema{"boot": listOf(map[string]*schema.Schema{"disk": disk, "spare": disk})})
 	r.Schema["node"].Computed = true
 	r.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-		return d.SetNew("node", []any{map[string]any{"boot": []any{map[string]any{"size": 1}}, "data": []any{map[string]any{}}}})
+		one := func(name string, v any) []any { return []any{map[string]any{name: v}} }
+		return d.SetNew("node", one("boot", one("disk", one("size", 1))))
 	}
 	w := newTwin(r)
 	config := fixture.Must(ctyjson.Unmarshal([]byte(`{"node": []}`), w.ty))

@@ -29,17 +29,15 @@ func (r *resource) planBySample(req *tfprotov5.PlanResourceChangeRequest, values
 	if len(sets) == 0 {
 		return nil
 	}
-	short := *req
-	short.PriorState, short.ProposedNewState, short.Config = r.encode(sets.Prior(values.Prior)), r.encode(sets.Proposed(values.Proposed)), r.encode(sets.Proposed(config))
-	if short.PriorState == nil || short.ProposedNewState == nil || short.Config == nil {
+	short := r.restated(req, sets.Prior(values.Prior), sets.Proposed(values.Proposed), sets.Proposed(config))
+	if short == req {
 		return nil
 	}
-	resp, err := plan(&short)
+	resp, err := plan(short)
 	switch {
 	case err != nil || len(resp.Diagnostics) > 0:
 		return nil
-	case resp.PlannedState == short.PriorState:
-		resp.PlannedState = req.PriorState
+	case resp.PlannedState == req.PriorState:
 		return resp
 	}
 	planned, ok := sets.Restore(r.decode(resp.PlannedState))
@@ -48,6 +46,30 @@ func (r *resource) planBySample(req *tfprotov5.PlanResourceChangeRequest, values
 	}
 	return resp
 }
+
+// restated returns req with other values, or as it is if one of them cannot be sent.
+func (r *resource) restated(req *tfprotov5.PlanResourceChangeRequest, prior, proposed, config tree.Value) *tfprotov5.PlanResourceChangeRequest {
+	other := *req
+	other.PriorState, other.ProposedNewState, other.Config = r.encode(prior), r.encode(proposed), r.encode(config)
+	if other.PriorState == nil || other.ProposedNewState == nil || other.Config == nil {
+		return req
+	}
+	return &other
+}
+
+// withSetsAsText is for a plan in which the SDK must see all of a large set. It compares the state
+// with its plan, whose numbers it has parsed from text. If those of a set differ in precision, it goes
+// on to compare each block with every other, which takes many times as long as the rest.
+func withSetsAsText(object, prior tree.Value) tree.Value {
+	return tree.Rebuild(object, func(i int, attr tree.Value) tree.Value {
+		if !isLargeSet(prior.Child(i)) {
+			return attr
+		}
+		return tree.WithIntegersAsText(attr)
+	})
+}
+
+func isLargeSet(v tree.Value) bool { return v.Kind() == shape.Set && v.Len() >= minBlocks }
 
 // shortSets finds the sets of an object, and those of the blocks in its lists.
 func (b *body) shortSets(path []int, object sample.Pair) (sets sample.Sets) {
@@ -59,7 +81,7 @@ func (b *body) shortSets(path []int, object sample.Pair) (sets sample.Sets) {
 			for j := range attr.Len() {
 				sets = append(sets, inner.shortSets(slices.Concat(path, []int{i, j}), attr.Child(j))...)
 			}
-		case s.Type == schema.TypeSet && attr.Len() >= minBlocks && s.Set == nil && s.StateFunc == nil && !inner.rewrites:
+		case isLargeSet(attr.Prior) && s.Set == nil && s.StateFunc == nil && !inner.rewrites:
 			if set := sample.Shorten(slices.Concat(path, []int{i}), attr, readerOf(inner.cached)); set != nil {
 				sets = append(sets, set)
 			}

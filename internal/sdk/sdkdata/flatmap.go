@@ -10,7 +10,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/tfvalue/tfvalue/internal/number"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
@@ -58,16 +57,6 @@ func WithoutFrail(v tree.Value) (_ tree.Value, dropped int) {
 
 func isEmptyText(v tree.Value) bool {
 	return v.State() == tree.Null || v.Kind() == shape.String && IsBlank(v)
-}
-
-// WithNumbersAsText returns v as it must go on the wire for the SDK to find it exactly equal
-// to its plan, whose numbers it has parsed from text. If a set is not, the SDK compares each
-// block with every other. The result is only fit to be encoded.
-func WithNumbersAsText(v tree.Value) tree.Value {
-	if v.Kind() == shape.Number && v.State() == tree.Known {
-		return tree.FromNumber(number.Number{Form: number.Decimal, Text: string(v.Number().AppendText(nil))})
-	}
-	return tree.Rebuild(v, func(_ int, child tree.Value) tree.Value { return WithNumbersAsText(child) })
 }
 
 // Writes are the flat values that d.Set or d.SetNew has written. The zero Writes has none.

@@ -67,7 +67,7 @@ func TestBothWays(t *testing.T) {
 	wantBothWays(t, uint64(math.MaxUint64), cty.MustParseNumberVal("18446744073709551615"))
 	wantBothWays(t, 0.5, cty.MustParseNumberVal("0.5"))
 	wantBothWays(t, json.Number("0.1"), cty.MustParseNumberVal("0.1"))
-	wantBothWays(t, fixture.Ptr("x"), cty.StringVal("x"))
+	wantBothWays(t, new("x"), cty.StringVal("x"))
 	wantBothWays(t, (*string)(nil), cty.NullVal(cty.String))
 	wantBothWays(t, []string(nil), cty.NullVal(cty.List(cty.String)))
 	wantBothWays(t, []string{}, cty.SetValEmpty(cty.String))

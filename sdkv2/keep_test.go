@@ -1,6 +1,7 @@
 package sdkv2_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -406,6 +407,35 @@ func TestNoBlockGetsAnothersSecret(t *testing.T) {
 			if got := secretsIn(t, r.Refresh()); got != strings.Join(want, " ") {
 				t.Errorf("%s, seed %d: got %s, want %s", kind, seed, got, want)
 			}
+		}
+	}
+}
+
+func TestALabelledBlockKeepsWhatItsStructLeavesOut(t *testing.T) {
+	type link struct {
+		SpeedMbps int `json:"speedMbps"`
+	}
+	eachCase(t, map[string]cty.Type{"typed": cty.String, "dynamic": cty.DynamicPseudoType}, func(r *tofutest.Run, key cty.Type) {
+		var api answer
+		api.is(map[string]link{"a": {}, "b": {2}})
+		native := nativeBlocks("v", types.NestingMap, attributes{"speed_mbps": {Type: cty.Number, Optional: true}, "key": {Type: key, Optional: true}})
+		api.writtenTo(newThing(fields{}, sdkv2.Extension{Native: native})).start(r)
+		r.Settle("v \"a\" { key = \"1\" }\nv \"b\" {\nspeed_mbps = 2\nkey = \"2\"\n}", sdktest.Create, sdktest.Want{"v.a.speed_mbps": nil})
+		api.is(map[string]link{"b": {3}, "c": {}})
+		r.Refresh(sdktest.Want{"v.b.key": "2", "v.b.speed_mbps": 3, "v.c.key": nil})
+	})
+}
+
+func TestAnImportersSecretOutlivesTheFirstRead(t *testing.T) {
+	for name, serve := range servers {
+		var api answer
+		api.is(peers("b", "a"))
+		thing := api.writtenTo(peerThings()["set"]())
+		thing.Importer.StateContext = func(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+			return []*schema.ResourceData{d}, d.Set("v", []object{{"host": "a", "secret": "1"}})
+		}
+		if got := secretsIn(t, thing.applyAll(t, serve).Import("id")); got != "a=1 b=" {
+			t.Errorf("%s: got %s", name, got)
 		}
 	}
 }

@@ -12,6 +12,7 @@
 //	write.go     what a write knows of the attribute that it goes to
 //	keep.go      what a write keeps of the planned or stored value
 //	pair.go      which written element stands for which of those that are there
+//	key.go       the keys by which they are paired
 //	kinds.go     the kinds of container in a dynamic value
 package bind
 

@@ -37,7 +37,7 @@ func rule(port cty.Value, zones ...string) cty.Value {
 
 // forSet is what sdkv2.Set makes of x, where there is nothing to keep.
 func forSet(x any, s *shape.Shape) (tree.Value, paths.Errors) {
-	return bind.SourceOf("x", x, s, bind.Options{}).Write(nil, func() (tree.Value, bind.Zeros) { return tree.Value{}, bind.KeepBlanks })
+	return bind.SourceOf("x", x, s, bind.Options{}).Write(nil, func(bool) (tree.Value, bind.Zeros) { return tree.Value{}, bind.KeepBlanks })
 }
 
 func from(x any, s *shape.Shape) (tree.Value, paths.Errors) { return bind.From(x, s, bind.Options{}) }

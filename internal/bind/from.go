@@ -19,6 +19,7 @@ type writer struct {
 	zeros     Zeros
 	canonical bool // see canonicalOf
 	consulted bool // the result depends on what is there
+	leavesOut bool // and a struct has no field for an attribute
 	depth     int
 	tooDeep   bool // stops the walk of a Go value that contains itself
 }

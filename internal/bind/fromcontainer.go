@@ -56,7 +56,7 @@ func (w *writer) close(c *container) (*shape.Shape, paths.Errors) {
 
 func (w *writer) storeStruct(slot int, p *plan, src reflect.Value, at place) (*shape.Shape, paths.Errors) {
 	s := p.shape
-	if w.isNoBlock(p, src, at) {
+	if at.schema != nil && w.isNoBlock(p, src, at) {
 		return w.put(slot, tree.NullOf(s))
 	}
 	fields, err := p.fieldsIn(src)

@@ -83,7 +83,7 @@ func (at place) mayKeepAll() bool {
 // leftOut returns the value of an attribute for which a struct has no field, such as a password
 // that the API never returns. It is unavailable if there is none.
 func (w *writer) leftOut(block place, name string) tree.Value {
-	w.consulted = true
+	w.consulted, w.leavesOut = true, true
 	if block.unsure {
 		return tree.Value{}
 	}

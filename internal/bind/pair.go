@@ -1,10 +1,8 @@
 package bind
 
 import (
-	"encoding/binary"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -30,7 +28,7 @@ var passes = []struct {
 	{keying{counts: isAsConfigured}, true},
 	{keying{counts: isRequired, foldsCase: true}, true},
 	{keying{counts: isNotComputed, onlyText: true, foldsCase: true}, true},
-	{keying: keying{counts: isConfigurable}},
+	{counts: isConfigurable},
 }
 
 func isAsConfigured(t Traits) bool { return !t.Computed && !t.Rewritten }
@@ -58,7 +56,7 @@ func (w *writer) pairsOf(p *plan, src reflect.Value, at place) []pair {
 	elem := p.child(0)
 	isMixedTuple := slices.ContainsFunc(p.fields, func(f field) bool { return f.shape != elem.shape })
 	isPlainList := elem.primitive && stored.Kind() != shape.Set
-	if isMixedTuple || isPlainList {
+	if isMixedTuple || isPlainList || isUnchanged(elem, src, stored) {
 		return nil
 	}
 	inner := at.element("", tree.Value{})
@@ -82,6 +80,32 @@ func (w *writer) pairsOf(p *plan, src reflect.Value, at place) []pair {
 		return append(m.pairs, m.twins()...)
 	}
 	return m.pairs
+}
+
+// isUnchanged is a shortcut for most writes: structs of primitives that are all as they were, and
+// in their order. It may miss, but is never wrong.
+func isUnchanged(elem *plan, src reflect.Value, stored tree.Value) bool {
+	if elem.op != opStruct || elem.rest != nil || src.Len() != stored.Len() {
+		return false
+	}
+	for i := range src.Len() {
+		block, there := src.Index(i), stored.Child(i).Flat()
+		if !there.Shape().Equal(elem.shape) {
+			return false
+		}
+		for j := range elem.fields {
+			f := &elem.fields[j]
+			var written, held tree.Scalar
+			v := f.in(block)
+			if f.op != opScalar || !v.IsValid() || !there.ReadChild(f.attr, &held) {
+				return false
+			}
+			if written.Load(v) != nil || held.State == tree.Unknown || held.Number != written.Number {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (m *pairing) join(i, j int, sure bool) {
@@ -175,90 +199,4 @@ func (m *pairing) twins() (twins []pair) {
 		}
 	}
 	return twins
-}
-
-// A keying makes a text that two values share if they are the same in some way. The key is the
-// content and no hash of it, so a match is never an accident. With the zero keying, null is zero.
-type keying struct {
-	exact     bool              // null is not zero
-	counts    func(Traits) bool // which attributes of blocks; nil for all
-	onlyText  bool
-	foldsCase bool
-}
-
-var exactly = keying{exact: true}
-
-const blankKey = "0"
-
-func (k keying) of(v tree.Value, schema Schema) string { return string(k.append(nil, v, schema)) }
-
-func (k keying) append(key []byte, v tree.Value, schema Schema) []byte {
-	v = v.Flat()
-	switch kind := v.Kind(); {
-	case v.State() != tree.Known, !k.exact && isBlank(v):
-		return append(key, blankKey...)
-	case kind == shape.String && k.foldsCase:
-		return appendText(append(key, 's'), strings.ToLower(v.Text()))
-	case kind == shape.String:
-		return appendText(append(key, 's'), v.Text())
-	case kind.IsPrimitive() && k.onlyText:
-		return append(key, blankKey...)
-	case kind == shape.Bool && v.Bool():
-		return append(key, 't')
-	case kind == shape.Number:
-		return append(v.Number().AppendText(append(key, 'n')), ';')
-	case kind.IsMapping():
-		return k.appendMapping(key, v, schema)
-	case kind.IsSequence():
-		return k.appendSequence(key, v, schema)
-	}
-	return append(key, 'f')
-}
-
-func (k keying) childOf(schema Schema, name string) Schema {
-	if k.counts == nil || schema == nil {
-		return nil
-	}
-	return schema.Child(name)
-}
-
-func (k keying) appendMapping(key []byte, v tree.Value, schema Schema) []byte {
-	start := len(key)
-	key = append(key, '{')
-	for i := range v.Len() {
-		child := k.childOf(schema, v.Key(i))
-		if child != nil && v.Kind() == shape.Object && !k.counts(child.Traits()) {
-			continue
-		}
-		entry := len(key)
-		key = appendText(append(key, 'k'), v.Key(i))
-		content := len(key)
-		key = k.append(key, v.Child(i), child)
-		// A blank attribute is as good as none. In a map, only a null is.
-		if v.Kind() == shape.Object && string(key[content:]) == blankKey || !k.exact && v.Child(i).State() == tree.Null {
-			key = key[:entry]
-		}
-	}
-	if !k.exact && len(key) == start+1 {
-		return append(key[:start], blankKey...)
-	}
-	return append(key, '}')
-}
-
-func (k keying) appendSequence(key []byte, v tree.Value, schema Schema) []byte {
-	elems, child := make([]string, v.Len()), k.childOf(schema, "")
-	for i := range elems {
-		elems[i] = k.of(v.Child(i), child)
-	}
-	if !k.exact && len(elems) == 1 && elems[0] == blankKey {
-		return append(key, blankKey...) // a plain struct has one block of zeros where there is none
-	}
-	if v.Kind() == shape.Set {
-		slices.Sort(elems)
-	}
-	return append(append(append(key, '['), strings.Join(elems, "")...), ']')
-}
-
-func appendText(key []byte, text string) []byte {
-	return append(binary.AppendUvarint(key, uint64(len(text))), text...)
 }

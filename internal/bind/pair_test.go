@@ -40,7 +40,7 @@ func TestKeepingWhatIsLeftOutIsLinearInTheBlocks(t *testing.T) {
 		slices.Reverse(written)
 		there, _ := from(stored, s)
 		return testing.AllocsPerRun(2, func() {
-			v, _ := bind.SourceOf("peer", written, s, bind.Options{}).Write(optionals{}, func() (tree.Value, bind.Zeros) { return there, bind.KeepBlanks })
+			v, _ := bind.SourceOf("peer", written, s, bind.Options{}).Write(optionals{}, func(bool) (tree.Value, bind.Zeros) { return there, bind.KeepBlanks })
 			if last := v.Child(n - 1); last.Attr("secret").Text() != last.Attr("host").Text() {
 				t.Fatal("the secret is not kept")
 			}

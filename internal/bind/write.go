@@ -91,15 +91,18 @@ func SourcesOf(x any, s *shape.Shape, o Options) ([]Source, paths.Errors) {
 	return sources, failIf(err)
 }
 
-// Write returns the value to store. It asks for what is there, which is planned or stored, only
-// if the answer depends on it.
-func (s Source) Write(schema Schema, there func() (tree.Value, Zeros)) (tree.Value, paths.Errors) {
+// There returns what a write may keep: what is planned or stored. If a struct leaves something
+// out, an earlier write in the same callback counts too.
+type There func(leavesOut bool) (tree.Value, Zeros)
+
+// Write returns the value to store. It asks what is there only if the answer depends on it.
+func (s Source) Write(schema Schema, there There) (tree.Value, paths.Errors) {
 	w, at := writer{vias: s.vias}, place{schema: schema, omitsZero: s.omitsZero}
 	v, errs := w.build(s.plan, s.src, at)
 	if errs != nil || !w.consulted && !s.plan.shape.HasDynamic {
 		return v, errs
 	}
-	at.there, w.zeros = there()
+	at.there, w.zeros = there(w.leavesOut)
 	at.there = at.there.Flat()
 	v, errs = w.build(s.plan, s.src, at)
 	if errs == nil && s.plan.shape.HasDynamic {

@@ -138,7 +138,7 @@ func isReadyForSDK(f *sdkdata.Field, x any) bool {
 
 func (v View) prepare(a *request.Attribute, source bind.Source) (w pendingWrite, errs paths.Errors) {
 	w.attribute = a
-	there := func() (tree.Value, bind.Zeros) { return v.there(a) }
+	there := func(leavesOut bool) (tree.Value, bind.Zeros) { return v.there(a, leavesOut) }
 	if a.Native != nil {
 		w.value, errs = a.Native.Write(source, there)
 	} else if w.value, errs = source.Write(declared{a.Field}, there); errs == nil {
@@ -147,8 +147,8 @@ func (v View) prepare(a *request.Attribute, source bind.Source) (w pendingWrite,
 	return w, errs
 }
 
-// there returns what a write may keep: what is planned or stored, or blocks that were written since.
-func (v View) there(a *request.Attribute) (tree.Value, bind.Zeros) {
+// there is the bind.There of an attribute.
+func (v View) there(a *request.Attribute, leavesOut bool) (tree.Value, bind.Zeros) {
 	expected := v.Request.Expected(a.Name)
 	switch {
 	case v.Request.Phase == request.Planning:
@@ -156,7 +156,7 @@ func (v View) there(a *request.Attribute) (tree.Value, bind.Zeros) {
 		return v.Whole(Current, a), bind.ExactZeros
 	case expected.State() == tree.Unavailable:
 		return v.Whole(Current, a), bind.IgnoreBlanks
-	case a.Native == nil && a.Shape.HoldsObjects() && v.IsWritten(a), a.Native != nil && a.Written.Load() != nil:
+	case leavesOut && (a.Written.Load() != nil || a.Native == nil && v.IsWritten(a)):
 		if current := v.Whole(Current, a); current.Len() > 0 {
 			return current, bind.KeepBlanks
 		}

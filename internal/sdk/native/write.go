@@ -17,12 +17,12 @@ import (
 
 // Write returns what a Go value stores in the attribute. Where it has the same data as what is
 // there, which was planned or stored, that stays.
-func (a *Attribute) Write(source bind.Source, there func() (tree.Value, bind.Zeros)) (tree.Value, paths.Errors) {
+func (a *Attribute) Write(source bind.Source, there bind.There) (tree.Value, paths.Errors) {
 	v, errs := source.Write(&declared{Member: a.Member}, there)
 	if errs == nil {
 		v, errs = a.Storable(v)
 	}
-	if before, _ := there(); errs == nil && echoed.holds(before, v) {
+	if before, _ := there(false); errs == nil && echoed.holds(before, v) {
 		return before, nil
 	}
 	return v, errs

@@ -194,7 +194,7 @@ func (w *writer) storeMap(slot int, p *plan, src reflect.Value, at place) (*shap
 	switch {
 	case src.IsNil():
 		return w.put(slot, w.blank(tree.NullOf(p.shape), at))
-	case src.Len() == 0 && len(p.shape.Fields) == 0:
+	case src.Len() == 0 && len(p.shape.Fields) == 0 && (!at.exact || p.shape.Kind != shape.Map):
 		return w.put(slot, w.blank(emptyOf(p.shape), at))
 	}
 	entries, ok := sortedEntries(src)
@@ -204,7 +204,11 @@ func (w *writer) storeMap(slot int, p *plan, src reflect.Value, at place) (*shap
 	if p.shape.Kind == shape.Object {
 		return w.storeAttributes(slot, p, entries, at)
 	}
-	c := w.open(slot, p, len(entries))
+	dropped := w.droppedKeys(entries, at)
+	c := w.open(slot, p, len(entries)+len(dropped))
+	for i, key := range dropped {
+		w.storeText(c.first+2*(len(entries)+i), p, key) // a value that is left alone is null
+	}
 	for i, e := range entries {
 		w.storeText(c.first+2*i, p, e.key)
 		if errs := w.storeChild(&c, i, c.first+2*i+1, p.elem, e.value, at.entry(e.key)); errs != nil {

@@ -5,6 +5,7 @@ package bind
 import (
 	"encoding/json/jsontext"
 	"reflect"
+	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -90,9 +91,40 @@ func (w *writer) leftOut(block place, name string) tree.Value {
 	return tree.WithoutUnknowns(entryOf(block.there, name))
 }
 
-// isBlank reports whether v is null, false, 0, "" or empty.
+// isBlank reports whether v is null, false, 0, "" or empty. A null entry of a map is as good as none.
 func isBlank(v tree.Value) bool {
-	return v.State() == tree.Null || v.State() == tree.Known && (v.IsZero() || v.Kind().IsContainer() && v.Len() == 0)
+	switch {
+	case v.State() != tree.Known:
+		return v.State() == tree.Null
+	case v.Kind() == shape.Map:
+		return len(nullKeys(v)) == v.Len()
+	}
+	return v.IsZero() || v.Kind().IsContainer() && v.Len() == 0
+}
+
+func nullKeys(m tree.Value) (keys []string) {
+	for i := range m.Len() {
+		if m.Child(i).State() == tree.Null {
+			keys = append(keys, m.Key(i))
+		}
+	}
+	return keys
+}
+
+// droppedKeys returns the null entries that are there, and that a Go map lacks. An API does not
+// keep the team of `labels = { team = null }`.
+func (w *writer) droppedKeys(entries []entry, at place) []string {
+	if w.canonical || !at.traits().TellsNull {
+		return nil
+	}
+	w.consulted = true
+	if at.there.Kind() != shape.Map {
+		return nil
+	}
+	return slices.DeleteFunc(nullKeys(at.there), func(key string) bool {
+		_, found := slices.BinarySearchFunc(entries, key, func(e entry, key string) int { return strings.Compare(e.key, key) })
+		return found
+	})
 }
 
 // blank returns what a blank from Go means. A bool cannot say unset, so an API that answers false
@@ -102,9 +134,9 @@ func (w *writer) blank(v tree.Value, at place) tree.Value {
 	switch {
 	case at.exact:
 		return v
-	case w.canonical && !v.Kind().IsPrimitive():
+	case w.canonical:
 		return tree.NullOf(v.Shape())
-	case w.canonical || w.zeros == ExactZeros || !at.traits().TellsNull:
+	case w.zeros == ExactZeros || !at.traits().TellsNull:
 		return v
 	}
 	w.consulted = true

@@ -16,9 +16,7 @@ func compareGolden(t *testing.T, dir string, encode func(string) string) {
 		if golden, err := os.ReadFile(file + ".golden"); err == nil {
 			want = string(golden)
 		}
-		if got := read(t, dir, "rewritten", filepath.Base(file)); got != encode(want) {
-			t.Errorf("%s is now:\n%s", filepath.Base(file), got)
-		}
+		wantText(t, read(t, dir, "rewritten", filepath.Base(file)), encode(want))
 	}
 }
 
@@ -38,9 +36,46 @@ func TestFix(t *testing.T) {
 	compareGolden(t, dir, asIs)
 	mustRun(t, dir, "go", "vet", "./rewritten")
 	mustRun(t, dir, "go", "build", "./...")
-	if out := mustRun(t, dir, fixCommand, "-fix", "-diff", "./..."); out != "" {
-		t.Errorf("a second run would change:\n%s", out)
+	wantContains(t, mustRun(t, dir, fixCommand, "-diff", "./..."), "would convert 0 calls in 0 files")
+}
+
+func TestDiffIsAPatchThatApplies(t *testing.T) {
+	patched, fixed := scratch(t), scratch(t)
+	// Edits far apart and close together, so that hunks are both split and joined.
+	var code strings.Builder
+	code.WriteString("package rewritten\n\nfunc generated(d data) {\n")
+	for gap := range 12 {
+		code.WriteString("\tuse(d.Get(\"name\").(string))\n" + strings.Repeat("\tuse()\n", gap))
 	}
+	for _, dir := range []string{patched, fixed} {
+		write(t, code.String()+"}\n", dir, "rewritten/generated.go")
+	}
+	mustRun(t, fixed, fixCommand, "-fix", "./rewritten")
+	diff, _, _ := strings.Cut(mustRun(t, patched, fixCommand, "-diff", "./rewritten"), "tfvalue-fix: ")
+	write(t, diff, patched, "fix.patch")
+	if out := mustRun(t, patched, "git", "apply", "--verbose", "fix.patch"); strings.Contains(out, "offset") {
+		t.Errorf("a hunk has the wrong line:\n%s", out)
+	}
+	for _, file := range sources(t) {
+		wantText(t, read(t, patched, "rewritten", filepath.Base(file)), read(t, fixed, "rewritten", filepath.Base(file)))
+	}
+}
+
+func TestFixSaysFirstWhatMustBeUpgraded(t *testing.T) {
+	const framework = "github.com/hashicorp/terraform-plugin-framework"
+	dir := scratch(t)
+	for _, user := range []string{"ours", "modern", "blocks", "rewritten", "split"} {
+		if err := os.RemoveAll(filepath.Join(dir, user)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(t, "module "+framework+"\n", dir, "../framework/go.mod")
+	mustRun(t, dir, "go", "mod", "edit", "-go=1.27", "-droprequire=github.com/tfvalue/tfvalue",
+		"-require="+framework+"@v1.5.0", "-replace="+framework+"=../framework")
+	out := mustRun(t, dir, fixCommand, "-fix", "./...")
+	first, last, _ := strings.Cut(out, "tfvalue-fix: converted")
+	wantContains(t, first, "will upgrade the SDK from v2.0.0", "will not compile", "go get "+framework+"@latest")
+	wantContains(t, last, "next, run:\n\tgo get "+framework+"@latest\n\tgo mod tidy\n")
 }
 
 func TestFixUnderGoFix(t *testing.T) {

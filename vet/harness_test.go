@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
 )
 
 // The tests run the two commands on testdata/provider, which builds against
@@ -85,5 +87,12 @@ func wantContains(t *testing.T, out string, parts ...string) {
 		if !strings.Contains(out, part) {
 			t.Errorf("the output lacks %q:\n%s", part, out)
 		}
+	}
+}
+
+func wantText(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Error(udiff.Unified("want", "got", want, got))
 	}
 }

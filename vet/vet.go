@@ -35,13 +35,16 @@ var (
 	// attribute that was removed.
 	LostRemoval = newCheck(survey.Removal, "report a removed attribute that is never sent")
 
+	// Unread reports an attribute that can be configured and that no code reads.
+	Unread = newCheck(survey.Unread, "report a configurable attribute that no code of its resource reads")
+
 	// Nullable reports code that keeps an Extension from working.
 	Nullable = newCheck(survey.Nullable, "report Nullable paths that are tested, written or served without tfvalue")
 )
 
 // Analyzers returns the checks of tfvalue-vet. They do not include [Fix].
 func Analyzers() []*analysis.Analyzer {
-	return []*analysis.Analyzer{SchemaKey, SchemaType, LostZero, LostRemoval, Nullable}
+	return []*analysis.Analyzer{SchemaKey, SchemaType, LostZero, LostRemoval, Unread, Nullable}
 }
 
 const manual = "https://github.com/tfvalue/tfvalue/blob/main/docs/vet.md"

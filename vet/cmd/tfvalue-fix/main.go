@@ -1,4 +1,4 @@
-// Command tfvalue-fix converts the d.Get, d.GetOk and d.HasChange calls of a
+// Command tfvalue-fix converts the reads of d, and of its blocks, in a
 // Terraform Plugin SDKv2 provider to tfvalue, wherever the behaviour stays the same.
 //
 //	tfvalue-fix -diff ./...
@@ -16,7 +16,7 @@ import (
 func main() {
 	command.Command{
 		Name:      "tfvalue-fix",
-		Summary:   "converts d.Get, d.GetOk and d.HasChange to tfvalue.",
+		Summary:   "converts reads of d, and of its blocks, to tfvalue.",
 		Analyzers: []*analysis.Analyzer{vet.Fix},
 		Rewrites:  true,
 	}.Main()

@@ -23,12 +23,13 @@ func Visits(visits []*trace.Visit) []survey.Observation {
 	var all []survey.Observation
 	seen := make(map[survey.Outcome]bool)
 	for _, v := range visits {
-		o := observe(v)
-		if len(o.Problems) > 0 {
-			all = append(all, o)
-		} else if !seen[o.Outcome] {
-			seen[o.Outcome] = true
-			all = append(all, o)
+		for _, o := range append(mentions(v), observe(v)) {
+			if len(o.Problems) > 0 {
+				all = append(all, o)
+			} else if !seen[o.Outcome] {
+				seen[o.Outcome] = true
+				all = append(all, o)
+			}
 		}
 	}
 	return all
@@ -42,20 +43,24 @@ func observe(v *trace.Visit) survey.Observation {
 
 	place, fault := v.Place()
 	c := &checker{Visit: v, place: place}
-	if fault != nil {
-		c.badPath(v.Key, place, fault)
-	} else {
+	switch {
+	case fault != nil:
+		c.badPath(c.path(), place, fault)
+	case v.Use.Verb == ir.Assertion:
+		c.assertion()
+	default:
 		c.refusedPath()
 		c.types()
 		c.lostZero()
 		c.lostRemoval()
 		c.blindTest()
-		o.Scalar, o.Maybe, o.Differs = scalarTypes[place.Attr.Kind], place.Maybe, c.frontDoorDiffers()
+		c.blindForceNew()
+		o.Shape, o.Maybe, o.Differs = shapeOf(place.Attr), place.Maybe, c.tfvalueDiffers()
 	}
 
 	// A key that is not a constant may be one of many, from which a condition
 	// that could not be decided picks those that fit.
-	if len(c.problems) > 0 && v.Use.Key > 0 && !v.Use.Constant && (v.Conditional || v.Doubtful) {
+	if len(c.problems) > 0 && v.Picked && (v.Conditional || v.Doubtful) {
 		return survey.Observation{Outcome: o}
 	}
 	o.Checked, o.Served = fault != nil || !place.Unproven, v.Resource.Served
@@ -67,35 +72,26 @@ func observe(v *trace.Visit) survey.Observation {
 
 // report adds a problem at the use, and returns it so that the caller can say more.
 func (c *checker) report(check, format string, args ...any) *survey.Problem {
+	message := fmt.Sprintf(format, args...)
+	if c.Use.Call != "" {
+		message = c.Use.Call + ": " + message
+	}
 	c.problems = append(c.problems, survey.Problem{
 		Check:    check,
 		Pos:      c.Use.Pos,
 		Path:     c.Key,
-		Message:  c.Use.Call + ": " + fmt.Sprintf(format, args...),
+		Message:  message,
 		Silenced: c.Use.Silenced,
 	})
 	return &c.problems[len(c.problems)-1]
 }
 
-// isFrontDoor reports whether a mistake in the use is a panic.
-func (c *checker) isFrontDoor() bool {
-	return c.Use.Verb == ir.Front || c.Use.Call == "tfvalue.Changed"
+// path returns the key as messages show it: in a block, after the names that lead there.
+func (c *checker) path() string {
+	return strings.Trim(c.From.Names+"."+c.Key, ".")
 }
 
-// frontDoorDiffers reports whether the front door may panic or give another
-// answer, where the SDK's method works.
-func (c *checker) frontDoorDiffers() bool {
-	p := c.place
-	switch {
-	case p.InSet || p.InMap || p.WriteOnly:
-		return true
-	case c.Phase == trace.Suppressing:
-		return true // d.Get gives a placeholder there for what is unknown
-	case c.Use.Verb != ir.Test:
-		return false
-	}
-	lastName := p.Names[strings.LastIndex(p.Names, ".")+1:]
-	namesAttribute := lastName != "" && strings.HasSuffix(c.Key, lastName)
-	mayBeNullable := c.Resource.Unsure || c.Resource.NullableAt(p.Names) != ""
-	return !namesAttribute || mayBeNullable || c.Phase == trace.Planning
+// panics reports whether a mistake in the use is a panic.
+func (c *checker) panics() bool {
+	return c.Use.Verb == ir.Front || strings.HasPrefix(c.Use.Call, "tfvalue.Changed")
 }

@@ -1,65 +1,68 @@
 package check
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
-	"github.com/tfvalue/tfvalue/vet/internal/ir"
+	"github.com/tfvalue/tfvalue/vet/internal/fit"
 	"github.com/tfvalue/tfvalue/vet/internal/model"
 	"github.com/tfvalue/tfvalue/vet/internal/survey"
+	"github.com/tfvalue/tfvalue/vet/internal/trace"
 )
 
-// converts checks t against the place at path, by the rules of package convert.
-// They cover the getters of package value too, whose types are a subset.
-func (c *checker) converts(t *ir.Type, place model.Place, path string) {
-	attr := place.Attr
-	if t.Kind == ir.Open || t.Custom || attr.Kind == model.Unknown {
-		return
-	}
-	element := place
-	element.Attr = attr.Elem
-	isSequence := attr.Kind == model.List || attr.Kind == model.Set
-	holdsBlocks := attr.Kind == model.Object || isSequence && !attr.Elem.Kind.IsScalar()
-
-	switch {
-	case t.Kind == ir.Record && holdsBlocks:
-		c.fields(t, place, path)
-	case t.Kind == ir.Slice && isSequence, t.Kind == ir.Dictionary && attr.Kind == model.Map:
-		c.converts(t.Elem, element, path)
-	case t.Kind == ir.Record && attr.Kind == model.Map, t.Kind == ir.Dictionary && holdsBlocks, t.Kind == ir.SDKSet && isSequence:
-		// Whether these fit depends on what they hold.
-	case !scalarFits(t, attr):
-		p := c.report(survey.Type, "%q is a %s in %s, which does not convert to or from %s; use %s",
-			path, spell(attr), c.Resource.Name, t.Name, convertedType(attr))
-		p.Path = path
-	}
-}
-
-func (c *checker) fields(t *ir.Type, block model.Place, path string) {
-	for _, field := range t.Fields {
-		name := c.NameOf(field, block.Block().Attr)
-		if name == "" {
-			continue
+// misfits reports what keeps a Go type from converting by the rules of package
+// convert. They cover value.Get too, whose types are a subset.
+func (c *checker) misfits() {
+	for _, m := range c.Fit.Misfits {
+		check, where := survey.Key, c.Resource.Name
+		if m.Kind == fit.WrongType {
+			check = survey.Type
 		}
-		inner := strings.TrimPrefix(path+"."+name, ".")
-		place, fault := block.Name(name)
-		if fault == nil {
-			c.converts(field.Type, place, inner)
-			continue
+		var p *survey.Problem
+		if m.Text == "" {
+			p = c.report(check, "%q is a %s in %s, which does not convert to or from %s; use %s, or convert.Via",
+				m.Path, spell(m.Attr), where, m.Type.Name, convertedType(m.Attr))
+		} else {
+			if m.Path != "" {
+				where = fmt.Sprintf("%q of %s", m.Path, where)
+			}
+			p = c.report(check, "in %s, %s", where, m.Text)
 		}
-		if fault.Missing != "" && fault.Nearest == "" {
-			fault.Reason = "rename it or leave it out with convert.Names"
-		}
-		fault.Reason = "it comes from field " + field.GoName + "; " + fault.Reason
-		c.badPath(inner, place, fault)
+		p.Path, p.Alone = m.Path, strings.HasSuffix(c.Use.Call, "Decode") && !c.Doubtful
+		// A field of the whole resource may be for a Native attribute.
+		p.Awaits = m.Kind == fit.Unmatched && c.place.Names == "" && !strings.Contains(m.Path, ".") && c.Resource.Schema.Attrs[m.Path] == nil
 	}
 }
 
 func convertedType(attr *model.Attr) string {
 	switch {
 	case attr.Kind == model.Object:
-		return "a struct"
-	case attr.Elem != nil && attr.Elem.Kind == model.Object:
+		return "a struct with exported fields"
+	case attr.HoldsBlocks():
 		return "a collection of structs"
 	}
 	return writtenType(attr)
+}
+
+// mentions returns an observation of each name in the options of v. The library
+// ignores one that matches nothing, since one Names may serve several structs. So
+// it is a slip only if it matches nothing wherever it is used.
+func mentions(v *trace.Visit) []survey.Observation {
+	var all []survey.Observation
+	for _, name := range v.Options.Mentions {
+		o := survey.Observation{Site: name.Pos, Key: name.Value, Export: v.Origin.Export, Test: v.Origin.Test}
+		o.Checked = v.Fit != nil && !v.Fit.Unsure
+		if o.Checked && !v.Fit.Spellings[name.Value] && name.Pos.File != "" {
+			message := fmt.Sprintf("%s: the option for %q matches no field and no attribute, wherever it is used", v.Use.Call, name.Value)
+			if nearest := model.Nearest(name.Value, slices.Sorted(maps.Keys(v.Fit.Spellings))); nearest != "" {
+				message += fmt.Sprintf("; did you mean %q?", nearest)
+			}
+			o.Resource, o.Served = v.Resource.Pos, v.Resource.Served
+			o.Problems = []survey.Problem{{Check: survey.Key, Pos: name.Pos, Path: name.Value, Message: message, Silenced: name.Silenced}}
+		}
+		all = append(all, o)
+	}
+	return all
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
@@ -15,7 +14,7 @@ func (c *checker) badPath(path string, reached model.Place, fault *model.Fault) 
 	isTopLevel := fault.Missing != "" && reached.Names == ""
 	if inView := c.Resource.View.Attrs[fault.Missing]; isTopLevel && inView != nil {
 		switch {
-		case strings.HasSuffix(c.Use.Call, "Except"):
+		case strings.HasSuffix(c.Use.Call, "Except") && !c.Use.Ours:
 			return // these compare names with the diff's, and need no schema
 		case inView.Native:
 			remedy = "it is Native, so only tfvalue's functions know it"
@@ -27,9 +26,11 @@ func (c *checker) badPath(path string, reached model.Place, fault *model.Fault) 
 	}
 
 	p := c.report(survey.Key, "%q is not in the schema of %s; %s", path, c.Resource.Name, remedy)
-	p.Path = path
-	assertsOnNil := slices.ContainsFunc(c.Use.Assertions, func(a ir.Assertion) bool { return a.Direct && a.Panics })
-	p.Alone = (c.isFrontDoor() || assertsOnNil || c.Use.Call == "GetAttr") && !c.Doubtful
+	if !c.Use.InBlock {
+		p.Path = path
+	}
+	spoilsWrite := c.Use.InBlock && c.Use.Verb == ir.Write
+	p.Alone = (c.panics() || c.Use.Panics || c.Use.Call == "GetAttr" || spoilsWrite) && !c.Doubtful
 	if isTopLevel {
 		// It may be a Native attribute, unless it looks like a slip.
 		p.Missing, p.Awaits = fault.Missing, c.Use.Ours && fault.Nearest == ""
@@ -38,12 +39,16 @@ func (c *checker) badPath(path string, reached model.Place, fault *model.Fault) 
 
 // refusedPath reports the paths that exist, but that the call does not take.
 func (c *checker) refusedPath() {
-	if c.Use.Verb == ir.Write && strings.Contains(c.Key, ".") && !c.place.Unproven {
+	if c.Use.Verb == ir.Write && !c.Use.InBlock && strings.Contains(c.Key, ".") && !c.place.Unproven {
 		top, _, _ := strings.Cut(c.Key, ".")
 		c.report(survey.Key, "%q cannot be written by itself; write all of %q", c.Key, top)
 	}
-	if c.Use.Verb == ir.Test && c.Use.Ours && c.place.Attr.IsWriteOnly {
+	if c.readsChange() && c.place.Attr.IsWriteOnly {
 		p := c.report(survey.Key, "%q is write-only in %s, so it has no change to test; test its version attribute", c.Key, c.Resource.Name)
-		p.Alone = c.isFrontDoor() && !c.Doubtful
+		p.Alone = c.panics() && !c.Doubtful
 	}
+}
+
+func (c *checker) readsChange() bool {
+	return strings.HasPrefix(c.Use.Call, "tfvalue.") && strings.Contains(c.Use.Call, "Change") && c.Use.Verb != ir.Mention
 }

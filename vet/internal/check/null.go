@@ -16,11 +16,12 @@ func (c *checker) lostZero() {
 	if !c.Use.SkipsZero || !attr.Kind.IsScalar() || attr.Kind == model.String || attr.RefusesZero || c.place.IsCount {
 		return
 	}
-	zero, goType := "0", scalarTypes[attr.Kind]
+	zero, goType := "0", attr.Kind.GoType()
 	if attr.Kind == model.Bool {
 		zero = "false"
 	}
 	switch {
+	case c.Use.OntoZero:
 	case attr.NonZeroDefault:
 		c.report(survey.Zero, "%q = %s is never sent, though the default is not %[2]s; always send tfvalue.Get[%s]", c.Key, zero, goType)
 	case c.Use.ToPointer && !attr.HasDefault:
@@ -35,7 +36,7 @@ func (c *checker) lostRemoval() {
 	attr, r := c.place.Attr, c.Resource
 	canBeRemoved := attr.Kind != model.Unknown && !attr.Required && !attr.HasDefault && !attr.Computed
 	isExact := c.place.Native || r.Unsure || slices.Contains(r.Nullable, c.place.Names)
-	if !canBeRemoved || isExact || c.Phase != trace.Applying || c.From.Names != "" {
+	if !canBeRemoved || isExact || c.Phase == trace.Planning || c.From.Names != "" {
 		return
 	}
 	if slices.Contains(c.Use.PtrIfChanged, c.Key) {
@@ -47,11 +48,23 @@ func (c *checker) lostRemoval() {
 // blindTest reports d.HasChange on a Nullable path. While planning it is the
 // right guard for d.ForceNew.
 func (c *checker) blindTest() {
-	if c.Use.Ours || c.Use.Verb != ir.Test || c.Phase != trace.Applying || c.place.IsCount {
+	if c.Use.Ours || c.Use.Verb != ir.Test || c.Phase > trace.Deleting || c.place.IsCount {
 		return
 	}
 	if path := c.Resource.NullableAt(c.place.Names); path != "" {
 		p := c.report(survey.Nullable, "%q is Nullable in %s, and the SDK sees no change between unset and zero; use tfvalue.Changed", path, c.Resource.Name)
+		p.Alone, p.Awaits = true, true
+	}
+}
+
+// blindForceNew reports a d.ForceNew that fails when tfvalue.Changed has seen a
+// change between unset and zero.
+func (c *checker) blindForceNew() {
+	if !c.Use.AfterChanged {
+		return
+	}
+	if path := c.Resource.NullableAt(c.place.Names); path != "" {
+		p := c.report(survey.Nullable, "%q is Nullable in %s, and this fails for a change that only tfvalue.Changed sees; use sdkv2.ForceNew", path, c.Resource.Name)
 		p.Alone, p.Awaits = true, true
 	}
 }

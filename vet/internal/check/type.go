@@ -1,6 +1,7 @@
 package check
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
@@ -8,29 +9,24 @@ import (
 	"github.com/tfvalue/tfvalue/vet/internal/survey"
 )
 
-var scalarTypes = map[model.Kind]string{
-	model.Bool:   "bool",
-	model.Int:    "int",
-	model.Float:  "float64",
-	model.String: "string",
-}
-
 func (c *checker) types() {
-	t, attr := c.Use.Type, c.place.Attr
+	t, attr := c.Type, c.place.Attr
 	switch {
 	case t == nil:
-		c.assertions()
 	case c.Use.Verb == ir.Front:
-		if !frontDoorTakes(t, attr) {
+		if c.Use.Call == "tfvalue.GetSetChange" && attr.Kind != model.Set && attr.Kind != model.Unknown {
+			p := c.report(survey.Type, "%q is a %s in %s, and not a set; use tfvalue.GetChange", c.path(), spell(attr), c.Resource.Name)
+			p.Alone = !c.Doubtful
+		} else if !getTakes(t, attr) {
 			p := c.report(survey.Type, "%q is a %s in %s, and cannot be read as %s; %s",
-				c.Key, spell(attr), c.Resource.Name, t.Name, frontDoorRemedy(attr))
+				c.path(), spell(attr), c.Resource.Name, t.Name, getRemedy(attr))
 			p.Alone = !c.Doubtful
 		}
 	case c.Use.Ours:
-		c.converts(t, c.place, c.Key)
+		c.misfits()
 	case !sdkWrites(t, attr):
 		c.report(survey.Type, "%q is a %s in %s, and cannot be set to a value of type %s; convert it to %s",
-			c.Key, spell(attr), c.Resource.Name, t.Name, writtenType(attr))
+			c.path(), spell(attr), c.Resource.Name, t.Name, writtenType(attr))
 	}
 }
 
@@ -45,44 +41,42 @@ func spell(attr *model.Attr) string {
 	return attr.Kind.String() + " of " + attr.Elem.Kind.String()
 }
 
-// readType returns the type of what d.Get gives for attr, or "".
-func readType(attr *model.Attr) string {
-	switch attr.Kind {
-	case model.List:
-		return "[]any"
-	case model.Map, model.Object:
-		return "map[string]any"
-	case model.Set:
-		return "*" + ir.Schema + ".Set"
-	}
-	return scalarTypes[attr.Kind]
-}
-
 func short(typeName string) string {
 	return strings.ReplaceAll(typeName, ir.Schema, "schema")
 }
 
-func (c *checker) assertions() {
-	want := readType(c.place.Attr)
-	for _, a := range c.Use.Assertions {
-		mayBeForOtherKeys := a.Guarded && !c.Use.Constant
-		if want == "" || a.Type == want || mayBeForOtherKeys {
-			continue
-		}
-		outcome := "never holds"
-		if a.Panics {
-			outcome = "panics"
-		}
-		p := c.report(survey.Type, "%q is a %s in %s, so the assertion to %s %s; assert %s",
-			c.Key, c.place.Attr.Kind, c.Resource.Name, short(a.Type), outcome, short(want))
-		p.Pos, p.Silenced = a.Pos, a.Silenced
-		p.Alone = a.Panics && !a.Guarded && !c.Doubtful
+// assertion reports a type assertion on what d.Get gave that cannot hold.
+func (c *checker) assertion() {
+	attr := c.place.Attr
+	want, what := attr.Kind.GoType(), "a "+attr.Kind.String()
+	if c.Listed {
+		want, what = model.List.GoType(), "the List of a TypeSet"
 	}
+	isReadyForOthers := c.Use.HasRival && (!c.Use.Panics || c.MayBeNil)
+	if want == "" || c.Type.Exact == want || hasParam(c.Type) || isReadyForOthers {
+		return
+	}
+	outcome := "never holds"
+	if c.Use.Panics {
+		outcome = "panics"
+	}
+	subject := strconv.Quote(c.path())
+	if c.IsElement {
+		subject = "an element of " + subject
+	}
+	p := c.report(survey.Type, "%s is %s in %s, so the assertion to %s %s; assert %s",
+		subject, what, c.Resource.Name, short(c.Type.Exact), outcome, short(want))
+	p.Alone = c.Use.Panics && !c.Doubtful
+}
+
+// hasParam reports whether t still depends on a type argument that is not known.
+func hasParam(t *ir.Type) bool {
+	return t != nil && (t.Param != 0 || hasParam(t.Elem))
 }
 
 // sdkWrites reports whether d.Set may take a t for attr.
 func sdkWrites(t *ir.Type, attr *model.Attr) bool {
-	if t.Kind == ir.Open || attr.Kind == model.Unknown {
+	if t.Kind == ir.Open || t.Kind == ir.Array || t.Bare == ir.JSONNumber || attr.Kind == model.Unknown {
 		return true
 	}
 	switch attr.Kind {
@@ -98,7 +92,7 @@ func sdkWrites(t *ir.Type, attr *model.Attr) bool {
 	return scalarFits(t, attr)
 }
 
-// scalarFits lets any number pass for any other, as d.Set and convert do.
+// scalarFits lets any number pass for any other, as d.Set does.
 func scalarFits(t *ir.Type, attr *model.Attr) bool {
 	switch attr.Kind {
 	case model.Bool:
@@ -114,7 +108,7 @@ func scalarFits(t *ir.Type, attr *model.Attr) bool {
 func writtenType(attr *model.Attr) string {
 	switch {
 	case attr.Elem == nil:
-		return readType(attr)
+		return attr.Kind.GoType()
 	case attr.Kind == model.Map:
 		return "map[string]" + elementType(attr)
 	}
@@ -122,24 +116,31 @@ func writtenType(attr *model.Attr) string {
 }
 
 func elementType(attr *model.Attr) string {
-	if t := readType(attr.Elem); t != "" {
+	if t := attr.Elem.Kind.GoType(); t != "" {
 		return short(t)
 	}
 	return "any"
 }
 
-func frontDoorTakes(t *ir.Type, attr *model.Attr) bool {
+// getTakes reports whether tfvalue.Get may read attr as a t.
+func getTakes(t *ir.Type, attr *model.Attr) bool {
 	if t.Kind == ir.Open || attr.Kind == model.Unknown {
 		return true
 	}
-	if t.Pointer {
+	mayHoldBlocks := attr.Kind == model.Object || attr.Elem != nil && (attr.HoldsBlocks() || attr.Elem.Kind == model.Unknown)
+	switch {
+	case t.Pointer:
 		return false
+	case t.Kind == ir.TFBlock:
+		return attr.Kind == model.Object || mayHoldBlocks && attr.MayBeSingle
+	case t.Kind == ir.Slice && t.Elem.Kind == ir.TFBlock:
+		return mayHoldBlocks
 	}
 	switch attr.Kind {
 	case model.List, model.Set:
-		return t.Kind == ir.Slice && isFrontDoorElement(t.Elem, attr.Elem)
+		return t.Kind == ir.Slice && getTakes(t.Elem, attr.Elem)
 	case model.Map:
-		return t.Kind == ir.Dictionary && isFrontDoorElement(t.Elem, attr.Elem)
+		return t.Kind == ir.Dictionary && t.Elem.Kind != ir.TFBlock && getTakes(t.Elem, attr.Elem)
 	case model.Int:
 		return t.Kind == ir.Integer && t.Wide
 	case model.Float:
@@ -148,13 +149,14 @@ func frontDoorTakes(t *ir.Type, attr *model.Attr) bool {
 	return scalarFits(t, attr)
 }
 
-func isFrontDoorElement(t *ir.Type, attr *model.Attr) bool {
-	return attr.Kind != model.Object && frontDoorTakes(t, attr)
-}
-
-func frontDoorRemedy(attr *model.Attr) string {
-	if attr.Kind.IsScalar() || attr.Elem != nil && attr.Elem.Kind.IsScalar() {
+func getRemedy(attr *model.Attr) string {
+	switch {
+	case attr.Kind.IsScalar() || attr.Elem != nil && attr.Elem.Kind.IsScalar():
 		return "use " + writtenType(attr)
+	case attr.Kind == model.Object || attr.HoldsBlocks() && attr.IsSingle:
+		return "use tfvalue.Block"
+	case attr.HoldsBlocks():
+		return "use Blocks"
 	}
-	return "read it with convert.To or a Reader"
+	return "use Decode"
 }

@@ -32,7 +32,7 @@ const (
 )
 
 type options struct {
-	json, fix, diff, stats, unchecked, tests bool
+	json, fix, diff, stats, unchecked, tests, reorder, left bool
 
 	context int
 	tags    string
@@ -66,6 +66,10 @@ func (c Command) parse(args []string) (options, []string) {
 	flags.BoolVar(&opts.unchecked, "unchecked", false, "list the uses with a constant key that could not be checked")
 	flags.BoolVar(&opts.tests, "test", true, "report findings in test files too")
 	flags.StringVar(&opts.tags, "tags", "", "build tags, as for go build")
+	if c.Rewrites {
+		flags.BoolVar(&opts.reorder, "reorder", false, "convert sets of blocks too, though their blocks then come in another order")
+		flags.BoolVar(&opts.left, "left", false, "list the type assertions that are left, and why")
+	}
 	for _, a := range c.Analyzers {
 		flags.Bool(a.Name, false, a.Doc)
 	}
@@ -116,14 +120,15 @@ func (c Command) run(opts options, patterns []string) (int, error) {
 	case c.Rewrites && err != nil:
 		return 0, errors.Join(err, errors.New("nothing was rewritten"))
 	case c.Rewrites && !opts.checks[c.Analyzers[0].Name]:
-	case c.Rewrites && (opts.fix || opts.diff):
-		return 0, p.apply(opts.diff)
 	case c.Rewrites:
-		findings = p.suggestions(c.Analyzers[0].Name)
+		if findings, err = p.convert(c.Analyzers[0].Name, opts, patterns); err != nil {
+			return 0, err
+		}
+		defer p.summary()
 	default:
 		findings = p.findings(opts)
 	}
-	if opts.json {
+	if opts.json && !(c.Rewrites && opts.diff) {
 		return 0, errors.Join(err, printJSON(findings))
 	}
 	printText(findings, opts.context)

@@ -22,6 +22,9 @@ type program struct {
 	*survey.Survey
 	named []*survey.Report
 	dirs  map[string]string // the import path of each named package, by its directory
+
+	moduleDir string // that of the first
+	summary   func() // prints the last words of tfvalue-fix
 }
 
 // load surveys the packages. If some do not compile it returns an error, and what is known of the others.
@@ -49,7 +52,7 @@ func load(patterns []string, tags string) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program{Survey: survey.New(reports, whole && vetErr == nil), dirs: make(map[string]string)}
+	p := &program{Survey: survey.New(reports, whole && vetErr == nil), dirs: make(map[string]string), moduleDir: named[0].moduleDir}
 	for _, pkg := range named {
 		p.dirs[pkg.dir] = pkg.path
 	}

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
@@ -39,29 +37,13 @@ type jsonEdit struct {
 func (p *program) findings(opts options) []finding {
 	var all []finding
 	for _, f := range p.Findings() {
-		pkg := p.dirs[filepath.Dir(f.Pos.File)]
+		pkg := p.packageOf(f.Pos)
 		if pkg == "" && f.Alone {
-			pkg = p.dirs[filepath.Dir(f.Resource.File)]
+			pkg = p.packageOf(f.Resource)
 		}
 		isWanted := opts.checks[f.Check] && (opts.tests || !strings.HasSuffix(f.Pos.File, "_test.go"))
 		if pkg != "" && isWanted {
 			all = append(all, finding{pkg: pkg, check: f.Check, pos: f.Pos, Posn: f.Pos.String(), Message: f.Message})
-		}
-	}
-	return all
-}
-
-// suggestions returns a finding for each rewrite that -fix would make.
-func (p *program) suggestions(check string) []finding {
-	var all []finding
-	for _, report := range p.named {
-		for _, r := range p.Permitted(report.Rewrites) {
-			pos := r.Sites[0]
-			fix := jsonFix{Message: r.Message}
-			for _, e := range slices.Concat(r.Import, r.Edits) {
-				fix.Edits = append(fix.Edits, jsonEdit{pos.File, e.Start, e.End, e.Text})
-			}
-			all = append(all, finding{report.Package, check, pos, pos.String(), r.Message, []jsonFix{fix}})
 		}
 	}
 	return all

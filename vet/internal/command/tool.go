@@ -10,7 +10,6 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/tfvalue/tfvalue/vet/internal/pass"
-	"github.com/tfvalue/tfvalue/vet/internal/rewrite"
 	"github.com/tfvalue/tfvalue/vet/internal/survey"
 )
 
@@ -45,13 +44,9 @@ func (c Command) serveGo() {
 		if !*printReport {
 			return nil, nil
 		}
-		report := *result.Report
-		if c.Rewrites {
-			report.Rewrites = rewrite.Package(result.Index)
-		}
 		// A diagnostic would not do. The go command drops those of a dependency,
 		// and then serves that silence from its cache when the package is named.
-		return nil, writeReport(os.Stdout, &report)
+		return nil, writeReport(os.Stdout, result.Report)
 	}
 	unitchecker.Main(append(c.Analyzers, surveyor)...)
 }

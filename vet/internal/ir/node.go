@@ -44,6 +44,7 @@ type Package struct {
 type Func struct {
 	Name     string // path.Func or path.Type.Method; empty for a literal
 	Params   []int  // variable numbers, the receiver's first
+	Types    []int  // those that stand for its type parameters, the receiver's first
 	Results  []int  // those of named results
 	Captures []int  // those that a literal shares with the code around it
 	Body     *Node
@@ -68,6 +69,7 @@ type Node struct {
 	Args []*Node
 	Func *Func
 	Uses []*Use
+	Type *Type
 	Mark *Mark
 }
 
@@ -82,33 +84,38 @@ type Op uint8
 
 // Expressions.
 const (
-	Unknown Op = iota // evaluates Args; the result cannot be known
-	Lose              // as Unknown, and anything may happen to the values of Args
-	Either            // as Unknown, for a condition that goes both ways in practice
-	Zero              // nil, or the zero of any type
-	String            // the constant Name
-	Literal           // the bool or number constant Name
-	Local             // the variable Var
-	Global            // the package-level variable Name
-	FuncRef           // the function Name, with Args[0] as its receiver if it has one
-	Dynamic           // the method Name of the interface Args[0]
-	Closure           // the literal Func
-	Struct            // of type Name; each of Args is a Pair
-	Map               // each of Args is a Pair
-	List              // of Args
-	Pair              // the key Args[0] and the value Args[1]
-	Field             // Args[0].Name; Args[1], if there is one, makes its zero
-	Index             // Args[0][Args[1]], and whether it is there
-	Copy              // of the struct Args[0]
-	Assert            // Args[0].(Name), and whether it holds; Name is empty for an interface
-	Not               // !Args[0]
-	And               // Args[0] && Args[1]
-	Or                // Args[0] || Args[1]
-	Equal             // Args[0] == Args[1]
-	Concat            // Args[0] + Args[1], of strings
-	Then              // evaluates Args[0], and is Args[1]
-	Call              // Args[0](Args[1:]...), which makes Uses
-	Spread            // Args[0]... as the last argument of a Call
+	Unknown  Op = iota // evaluates Args; the result cannot be known
+	Lose               // as Unknown, and anything may happen to the values of Args
+	Either             // as Unknown, for a condition that goes both ways in practice
+	Perhaps            // Args[0], or something unknown
+	Zero               // nil, or the zero of any type
+	String             // the constant Name
+	Literal            // the bool or number constant Name
+	Local              // the variable Var
+	Global             // the package-level variable Name
+	FuncRef            // the function Name, with Args[0] as its receiver if it has one
+	Dynamic            // the method Name of the interface Args[0]
+	Closure            // the literal Func
+	Instance           // the generic function Args[0], with the type arguments Args[1:]
+	GoType             // Type, as a type argument
+	Struct             // of type Name; each of Args is a Pair
+	Map                // each of Args is a Pair
+	List               // of Args
+	Grown              // the list Args[0], to which a loop is going to append
+	Sized              // a list whose length Args give, and whose elements are yet to be stored
+	Pair               // the key Args[0] and the value Args[1]; it makes Uses if the map may be a block
+	Field              // Args[0].Name; Args[1], if there is one, makes its zero
+	Index              // Args[0][Args[1]], and whether it is there; it makes Uses if the map may be a block
+	Copy               // of the struct Args[0]; as a target of Assign, the struct that Args[0] points to
+	Assert             // Args[0].(Name), and whether it holds; Name is that of a struct or empty; it makes Uses if Args[0] may come from d
+	Not                // !Args[0]
+	And                // Args[0] && Args[1]
+	Or                 // Args[0] || Args[1]
+	Equal              // Args[0] == Args[1]
+	Concat             // Args[0] + Args[1], of strings
+	Then               // evaluates Args[0], and is Args[1]
+	Call               // Args[0](Args[1:]...), which makes Uses
+	Spread             // Args[0]... as the last argument of a Call
 )
 
 // Statements. An expression is a statement too.

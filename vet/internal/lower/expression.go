@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/source"
@@ -45,9 +46,9 @@ func (l *lowerer) place(e ast.Expr) *ir.Node {
 	case *ast.ParenExpr:
 		return l.place(e.X)
 	case *ast.Ident:
-		return l.object(l.Info.ObjectOf(e))
+		return l.instance(l.object(l.Info.ObjectOf(e)), e)
 	case *ast.SelectorExpr:
-		return l.selector(e)
+		return l.instance(l.selector(e), e.Sel)
 	case *ast.FuncLit:
 		return l.closure(e)
 	case *ast.CompositeLit:
@@ -64,13 +65,15 @@ func (l *lowerer) place(e ast.Expr) *ir.Node {
 		if l.Info.Types[e.Index].IsType() {
 			return l.place(e.X)
 		}
-		return node(ir.Index, l.place(e.X), l.value(e.Index))
+		return l.index(e)
 	case *ast.IndexListExpr:
 		return l.place(e.X)
 	case *ast.SliceExpr:
 		return node(ir.Lose, l.place(e.X), l.place(e.Low), l.place(e.High), l.place(e.Max))
 	case *ast.TypeAssertExpr:
-		return l.assert(l.place(e.X), l.Info.TypeOf(e.Type))
+		n := l.assert(l.place(e.X), l.Info.TypeOf(e.Type))
+		n.Uses = l.assertionUse(e)
+		return n
 	}
 	return node(ir.Unknown)
 }
@@ -94,6 +97,29 @@ func (l *lowerer) object(obj types.Object) *ir.Node {
 		return &ir.Node{Op: ir.FuncRef, Name: l.reference(obj)}
 	}
 	return node(ir.Unknown)
+}
+
+// instance gives the function n, which id names, its type arguments.
+func (l *lowerer) instance(n *ir.Node, id *ast.Ident) *ir.Node {
+	f, ok := l.Info.Uses[id].(*types.Func)
+	if !ok || n.Op != ir.FuncRef {
+		return n
+	}
+	var arguments []types.Type
+	if receiver := f.Signature().Recv(); receiver != nil && source.Named(receiver.Type()) != nil {
+		arguments = slices.Collect(source.Named(receiver.Type()).TypeArgs().Types())
+	}
+	arguments = slices.AppendSeq(arguments, l.Info.Instances[id].TypeArgs.Types())
+	if len(arguments) == 0 {
+		return n
+	}
+	isOurs := func(pkg *types.Package) bool { return strings.HasPrefix(pkg.Path(), ir.Library) }
+	mayConvert := f.Pkg() != nil && (isOurs(f.Pkg()) || slices.ContainsFunc(f.Pkg().Imports(), isOurs))
+	n = node(ir.Instance, n)
+	for _, t := range arguments {
+		n.Args = append(n.Args, &ir.Node{Op: ir.GoType, Type: l.describe(t, mayConvert)})
+	}
+	return n
 }
 
 func (l *lowerer) selector(e *ast.SelectorExpr) *ir.Node {
@@ -156,10 +182,12 @@ func (l *lowerer) composite(e *ast.CompositeLit) *ir.Node {
 		for _, element := range e.Elts {
 			pair := element.(*ast.KeyValueExpr)
 			key := l.value(pair.Key)
-			if source.TypeName(shape.Elem()) == ir.SDKv2+".Extension" {
+			if name := source.TypeName(shape.Elem()); name == ir.SDKv2+".Extension" || name == ir.Schema+".Schema" || source.TypeName(t) == ir.Convert+".Names" {
 				l.locate(key, pair.Key)
 			}
-			n.Args = append(n.Args, node(ir.Pair, key, l.value(pair.Value)))
+			entry := node(ir.Pair, key, l.value(pair.Value))
+			entry.Uses = l.writeUse(t, pair.Key, pair.Value)
+			n.Args = append(n.Args, entry)
 		}
 		return n
 	}
@@ -251,6 +279,9 @@ func (l *lowerer) binary(e *ast.BinaryExpr) *ir.Node {
 
 func (l *lowerer) assert(x *ir.Node, t types.Type) *ir.Node {
 	n := node(ir.Assert, x)
+	if t != nil && !types.IsInterface(t) {
+		n.Type = &ir.Type{Exact: source.Canonical(t)}
+	}
 	if t != nil && isStruct(pointee(t)) {
 		n.Name = source.TypeName(t)
 	}
@@ -275,6 +306,11 @@ func (l *lowerer) call(e *ast.CallExpr) *ir.Node {
 
 	n := node(ir.Call, l.place(e.Fun))
 	n.Args = append(n.Args, l.values(e.Args)...)
+	if n.Args[0].Name == ir.Convert+".OmitsZero" {
+		for i, field := range e.Args {
+			l.locate(n.Args[i+1], field)
+		}
+	}
 	if e.Ellipsis.IsValid() {
 		last := len(n.Args) - 1
 		n.Args[last] = node(ir.Spread, n.Args[last])
@@ -285,10 +321,7 @@ func (l *lowerer) call(e *ast.CallExpr) *ir.Node {
 			return n
 		}
 	}
-	n.Uses = l.usesOf(e)
-	if !l.inTest {
-		l.uses = append(l.uses, n.Uses...)
-	}
+	n.Uses = l.record(l.usesOf(e)...)
 	return n
 }
 
@@ -320,6 +353,8 @@ func (l *lowerer) made(e *ast.CallExpr) *ir.Node {
 	case *types.Slice:
 		if length := l.Info.Types[e.Args[1]].Value; length != nil && constant.Sign(length) == 0 {
 			empty = node(ir.List)
+		} else {
+			return node(ir.Sized, l.values(e.Args[1:])...)
 		}
 	}
 	sizes := node(ir.Unknown, l.values(e.Args[1:])...)

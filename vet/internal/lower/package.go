@@ -15,10 +15,11 @@ import (
 type lowerer struct {
 	*source.Index
 	relevance  map[types.Type]bool
-	numbers    map[*types.Var]int
+	numbers    map[types.Object]int
 	referenced map[string]bool // functions and variables by full name, interface methods by their own
 	needs      map[string]bool
 	uses       []*ir.Use
+	assertions map[operandKey][]*ast.TypeAssertExpr
 
 	// The function that is being lowered.
 	name     string
@@ -37,9 +38,10 @@ func Package(x *source.Index) (*ir.Package, []*ir.Use) {
 	l := &lowerer{
 		Index:      x,
 		relevance:  make(map[types.Type]bool),
-		numbers:    make(map[*types.Var]int),
+		numbers:    make(map[types.Object]int),
 		referenced: make(map[string]bool),
 		needs:      make(map[string]bool),
+		assertions: make(map[operandKey][]*ast.TypeAssertExpr),
 	}
 	pkg := &ir.Package{Path: x.Pkg.Path()}
 	initialize := l.initializers()
@@ -81,7 +83,7 @@ func (l *lowerer) isWorthLowering(decl *ast.FuncDecl) bool {
 	if l.InTest(decl.Pos()) {
 		return l.mentions(decl, source.IsData)
 	}
-	return l.mentions(decl, l.isRelevant) || l.takesOwnInterface(decl) || l.returnsName(decl)
+	return l.mentions(decl, l.isRelevant) || l.mentions(decl, mayBeData) || l.takesOwnInterface(decl) || l.returnsName(decl)
 }
 
 // takesOwnInterface reports whether a parameter of decl is an interface of
@@ -96,8 +98,8 @@ func (l *lowerer) takesOwnInterface(decl *ast.FuncDecl) bool {
 	return false
 }
 
-// returnsName reports whether decl only returns a constant string, as the
-// methods do that give a resource or an attribute its name.
+// returnsName reports whether decl only returns a string that is a constant or a
+// field, as the methods do that give a resource or an attribute its name.
 func (l *lowerer) returnsName(decl *ast.FuncDecl) bool {
 	if len(decl.Body.List) != 1 {
 		return false
@@ -106,8 +108,9 @@ func (l *lowerer) returnsName(decl *ast.FuncDecl) bool {
 	if !ok || len(statement.Results) != 1 {
 		return false
 	}
-	_, ok = l.Constant(statement.Results[0])
-	return ok
+	result := statement.Results[0]
+	_, isConstant := l.Constant(result)
+	return isConstant || l.Variable(result) != nil && isText(l.Info.TypeOf(result))
 }
 
 func (l *lowerer) mentions(root ast.Node, matches func(types.Type) bool) bool {
@@ -156,6 +159,11 @@ func (l *lowerer) function(sig *types.Signature, body *ast.BlockStmt) *ir.Func {
 	if sig.Recv() != nil {
 		f.Params = append(f.Params, l.number(sig.Recv()))
 	}
+	for _, list := range []*types.TypeParamList{sig.RecvTypeParams(), sig.TypeParams()} {
+		for param := range list.TypeParams() {
+			f.Types = append(f.Types, l.number(param.Obj()))
+		}
+	}
 	for v := range sig.Params().Variables() {
 		f.Params = append(f.Params, l.number(v))
 		f.TakesData = f.TakesData || l.isRelevant(v.Type())
@@ -173,7 +181,7 @@ func (l *lowerer) function(sig *types.Signature, body *ast.BlockStmt) *ir.Func {
 	return f
 }
 
-func (l *lowerer) number(v *types.Var) int {
+func (l *lowerer) number(v types.Object) int {
 	if l.numbers[v] == 0 {
 		l.numbers[v] = len(l.numbers) + 1
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
+	"github.com/tfvalue/tfvalue/vet/internal/source"
 )
 
 // isRelevant reports whether a value of type t may hold a schema, a d, or a
@@ -67,8 +68,45 @@ func (l *lowerer) reaches(t types.Type, seen map[types.Type]bool) bool {
 	return false
 }
 
+// mayBeData reports whether t is a type that d.Get gives, or one in which code
+// builds blocks for d.Set.
+func mayBeData(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Interface:
+		return t.Empty()
+	case *types.Slice:
+		return mayBeBlock(t.Elem()) || isAny(t.Elem())
+	case *types.Map, *types.Named:
+		return mayBeBlock(t)
+	}
+	return false
+}
+
+// mayBeBlock reports whether t is a map from names to values.
+func mayBeBlock(t types.Type) bool {
+	m, ok := t.Underlying().(*types.Map)
+	if !ok || !isText(m.Key()) {
+		return false
+	}
+	switch m.Elem().Underlying().(type) {
+	case *types.Basic, *types.Slice:
+		return true
+	}
+	return isAny(m.Elem())
+}
+
+func isText(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsString != 0
+}
+
+func isAny(t types.Type) bool {
+	i, ok := types.Unalias(t).(*types.Interface)
+	return ok && i.Empty()
+}
+
 func hasSchemaTypes(path string) bool {
-	return path == ir.Schema || path == ir.SDKv2 || path == ir.Value || path == ir.Library+"/types"
+	return path == ir.Schema || path == ir.SDKv2 || path == ir.Value || path == ir.Library || path == ir.Convert || path == ir.Library+"/types"
 }
 
 // dataSignatures are those of the methods of d that take keys. An interface
@@ -97,28 +135,11 @@ func looksLikeDataMethod(method *types.Func) bool {
 	}
 	var got strings.Builder
 	for v := range method.Signature().Params().Variables() {
-		got.WriteString(canonical(v.Type()))
+		got.WriteString(source.Canonical(v.Type()))
 	}
 	got.WriteString(":")
 	for v := range method.Signature().Results().Variables() {
-		got.WriteString(canonical(v.Type()))
+		got.WriteString(source.Canonical(v.Type()))
 	}
 	return got.String() == want
-}
-
-// canonical spells t so that identical types are spelt alike, aliases or not.
-func canonical(t types.Type) string {
-	switch t := types.Unalias(t).(type) {
-	case *types.Interface:
-		if t.Empty() {
-			return "any"
-		}
-	case *types.Pointer:
-		return "*" + canonical(t.Elem())
-	case *types.Slice:
-		return "[]" + canonical(t.Elem())
-	case *types.Map:
-		return "map[" + canonical(t.Key()) + "]" + canonical(t.Elem())
-	}
-	return types.TypeString(types.Unalias(t), nil)
 }

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/source"
@@ -22,83 +23,6 @@ func (l *lowerer) occurrences(e ast.Expr, i int) []ast.Expr {
 		found = append(found, id)
 	}
 	return found
-}
-
-// assertions returns the type assertions on what call, a method of d, has read.
-func (l *lowerer) assertions(call *ast.CallExpr, method string) []ir.Assertion {
-	found := l.assertionsOn(call, 0)
-	if method == "GetChange" {
-		found = append(found, l.assertionsOn(call, 1)...)
-	}
-	return found
-}
-
-func (l *lowerer) assertionsOn(call *ast.CallExpr, result int) []ir.Assertion {
-	var found []ir.Assertion
-	for _, e := range l.occurrences(call, result) {
-		syntax, ok := l.Parent(e).(*ast.TypeAssertExpr)
-		if !ok {
-			continue
-		}
-		if syntax.Type == nil {
-			return nil // a type switch has sorted out the types
-		}
-		t := l.Info.TypeOf(syntax.Type)
-		if types.IsInterface(t) || hasTypeParam(t) {
-			continue
-		}
-		found = append(found, ir.Assertion{
-			Pos:      l.Position(syntax.Lparen),
-			Type:     canonical(t),
-			Panics:   !l.IsCommaOk(syntax),
-			Direct:   e == ast.Expr(call),
-			Guarded:  e != ast.Expr(call) && l.hasConditionBetween(call, syntax),
-			Silenced: l.IsSilenced(syntax.Lparen) || l.IsSilenced(call.Pos()),
-		})
-	}
-
-	// Code that tries several types, or tries one before it relies on it, is
-	// ready for a wrong one.
-	for _, a := range found {
-		if a.Type != found[0].Type || a.Panics != found[0].Panics {
-			return nil
-		}
-	}
-	return found
-}
-
-// hasConditionBetween reports whether anything but the plain test of an ok may
-// keep code from getting from the read to the later node.
-func (l *lowerer) hasConditionBetween(read *ast.CallExpr, later ast.Node) bool {
-	scope := l.Parent(l.Parent(read))
-	ok := l.Holder(read, 1)
-	for n := range ast.Preorder(scope) {
-		var header ast.Node
-		switch n := n.(type) {
-		case *ast.IfStmt:
-			if ok == nil || l.Variable(n.Cond) != ok {
-				header = n.Cond
-			}
-		case *ast.CaseClause:
-			header = n
-		}
-		if header != nil && read.End() <= header.Pos() && header.Pos() < later.Pos() {
-			return true
-		}
-	}
-	return false
-}
-
-func hasTypeParam(t types.Type) bool {
-	switch t := types.Unalias(t).(type) {
-	case *types.TypeParam:
-		return true
-	case *types.Map:
-		return hasTypeParam(t.Key()) || hasTypeParam(t.Elem())
-	case interface{ Elem() types.Type }:
-		return hasTypeParam(t.Elem())
-	}
-	return false
 }
 
 // skipsZero reports whether the result of the GetOk call is used when it is ok,
@@ -230,4 +154,98 @@ func (l *lowerer) changesTested(condition ast.Expr) []string {
 		return paths
 	}
 	return nil
+}
+
+// goesOntoZero reports whether all that is done with the value of the GetOk call
+// is to store it in a field that is still zero. To skip a zero then loses nothing:
+//
+//	c := Config{}
+//	if v, ok := d.GetOk("retries"); ok {
+//		c.Retries = v.(int)
+//	}
+func (l *lowerer) goesOntoZero(call *ast.CallExpr) bool {
+	guard, ok := l.Parent(l.Parent(call)).(*ast.IfStmt)
+	return ok && l.onlyStoresOntoZero(guard.Body.List)
+}
+
+func (l *lowerer) onlyStoresOntoZero(list []ast.Stmt) bool {
+	stores := false
+	for _, s := range list {
+		fits := false
+		switch s := s.(type) {
+		case *ast.IfStmt:
+			fits = s.Else == nil && l.onlyStoresOntoZero(s.Body.List)
+			stores = true
+		case *ast.ExprStmt:
+			call, ok := s.X.(*ast.CallExpr)
+			fits = ok && l.Callee(call) != nil && l.Callee(call).Pkg() != nil && strings.HasSuffix(l.Callee(call).Pkg().Name(), "log")
+		case *ast.AssignStmt:
+			t := l.Info.TypeOf(s.Lhs[0])
+			fits = s.Tok == token.DEFINE || t != nil && isNumberOrBool(t) && l.isStillZero(s.Lhs[0])
+			stores = stores || s.Tok != token.DEFINE
+		}
+		if !fits {
+			return false
+		}
+	}
+	return stores
+}
+
+func isNumberOrBool(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&(types.IsNumeric|types.IsBoolean) != 0
+}
+
+// isStillZero reports whether target is a local variable, or a field of one,
+// to which nothing before it has given a value.
+func (l *lowerer) isStillZero(target ast.Expr) bool {
+	root := target
+	if field, ok := target.(*ast.SelectorExpr); ok {
+		root = field.X
+	}
+	v := l.Variable(root)
+	if v == nil || v.Kind() != types.LocalVar {
+		return false
+	}
+	for _, id := range l.Uses(l.Variable(target)) {
+		selector, isSelected := l.Parent(id).(*ast.SelectorExpr)
+		isOfAnother := isSelected && l.Variable(selector.X) != v
+		if v.Pos() < id.Pos() && id.Pos() < target.Pos() && !isOfAnother && (isSelected || root == target || source.Contains(l.Parent(l.Declaration(v)), id)) {
+			return false
+		}
+	}
+	if spec, ok := l.Parent(l.Declaration(v)).(*ast.ValueSpec); ok {
+		return spec.Values == nil
+	}
+	made := l.Definition(v)
+	if address, ok := made.(*ast.UnaryExpr); ok {
+		made = address.X
+	}
+	switch made := made.(type) {
+	case *ast.CompositeLit:
+		return true
+	case *ast.CallExpr:
+		return l.Info.Types[made.Fun].IsBuiltin() && l.Info.Types[made.Args[0]].IsType()
+	}
+	return false
+}
+
+// followsChanged reports whether the function around call has tested its key
+// with tfvalue.Changed, and not with d.HasChange.
+func (l *lowerer) followsChanged(call *ast.CallExpr) bool {
+	isKey := func(e ast.Expr) bool { return types.ExprString(e) == types.ExprString(call.Args[0]) }
+	found := false
+	for n := range ast.Preorder(l.TopLevel(call)) {
+		test, ok := n.(*ast.CallExpr)
+		if !ok || test.Pos() > call.Pos() || !slices.ContainsFunc(test.Args, isKey) {
+			continue
+		}
+		if a, use, ok := l.apiOf(test); ok && a.verb == ir.Test {
+			if !use.Ours {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
 }

@@ -71,8 +71,16 @@ func (l *lowerer) assignment(s *ast.AssignStmt) *ir.Node {
 	switch s.Tok {
 	case token.ASSIGN, token.DEFINE:
 		targets := node(ir.List)
-		for _, e := range s.Lhs {
-			targets.Args = append(targets.Args, l.target(e))
+		for i, e := range s.Lhs {
+			target := l.target(e)
+			if element, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
+				var written ast.Expr
+				if len(s.Lhs) == len(s.Rhs) {
+					written = s.Rhs[i]
+				}
+				target.Uses = l.writeUse(l.Info.TypeOf(element.X), element.Index, written)
+			}
+			targets.Args = append(targets.Args, target)
 		}
 		return node(ir.Assign, targets, node(ir.List, l.values(s.Rhs)...))
 	case token.ADD_ASSIGN:

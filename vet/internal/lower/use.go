@@ -48,35 +48,32 @@ var functions = map[string]api{
 
 	ir.Cty + ".Value.GetAttr": {verb: ir.Descend, key: 1},
 
-	ir.Library + ".Get":       {verb: ir.Front, subject: 1, key: 2},
-	ir.Library + ".Lookup":    {verb: ir.Front, subject: 1, key: 2},
-	ir.Library + ".IfChanged": {verb: ir.Front, subject: 1, key: 2},
-	ir.Library + ".Changed":   {verb: ir.Test, subject: 1, key: 2},
+	ir.Library + ".Get":           {verb: ir.Front, subject: 1, key: 2},
+	ir.Library + ".Lookup":        {verb: ir.Front, subject: 1, key: 2},
+	ir.Library + ".Blocks":        {verb: ir.Front, subject: 1, key: 2},
+	ir.Library + ".IfChanged":     {verb: ir.Front, subject: 1, key: 2},
+	ir.Library + ".GetChange":     {verb: ir.Front, subject: 1, key: 2},
+	ir.Library + ".GetSetChange":  {verb: ir.Front, subject: 1, key: 2},
+	ir.Library + ".Decode":        {verb: ir.Read, subject: 1, key: 2},
+	ir.Library + ".Changed":       {verb: ir.Test, subject: 1, key: 2},
+	ir.Library + ".ChangedExcept": {subject: 1, key: 2},
 
-	ir.SDKv2 + ".HasChange":       {verb: ir.Test, subject: 1, key: 2},
-	ir.SDKv2 + ".HasChangeExcept": {subject: 1, key: 2},
-	ir.SDKv2 + ".GetChange":       {verb: ir.Read, subject: 1, key: 2},
-	ir.SDKv2 + ".GetSetChange":    {subject: 1, key: 2},
-	ir.SDKv2 + ".Set":             {verb: ir.Write, subject: 1, key: 2, written: 3},
-	ir.SDKv2 + ".SetNew":          {verb: ir.Write, subject: 1, key: 2, written: 3},
-	ir.SDKv2 + ".SetAll":          {verb: ir.WriteAll, subject: 1, written: 2},
+	ir.Library + ".Block.Get":    {verb: ir.Front, key: 1},
+	ir.Library + ".Block.Lookup": {verb: ir.Front, key: 1},
+	ir.Library + ".Block.Blocks": {verb: ir.Front, key: 1},
+	ir.Library + ".Block.Decode": {verb: ir.Read, key: 1},
+	ir.Library + ".Block.Errorf": {key: 1},
 
-	ir.Convert + ".To": {verb: ir.Read, subject: 1},
+	ir.SDKv2 + ".ForceNew": {subject: 1, key: 2},
+	ir.SDKv2 + ".Set":      {verb: ir.Write, subject: 1, key: 2, written: 3},
+	ir.SDKv2 + ".SetNew":   {verb: ir.Write, subject: 1, key: 2, written: 3},
+	ir.SDKv2 + ".SetAll":   {verb: ir.WriteAll, subject: 1, written: 2},
 
-	ir.Value + ".Get":            {verb: ir.Read, subject: 1, key: 2},
-	ir.Value + ".Field":          {verb: ir.Read, subject: 1, key: 2},
-	ir.Value + ".Slice":          {verb: ir.Read, subject: 1, key: 2},
-	ir.Value + ".Map":            {verb: ir.Read, subject: 1, key: 2},
-	ir.Value + ".Value.At":       {verb: ir.Descend, key: 1},
-	ir.Value + ".Reader.Bool":    {verb: ir.Read, key: 1},
-	ir.Value + ".Reader.String":  {verb: ir.Read, key: 1},
-	ir.Value + ".Reader.Int":     {verb: ir.Read, key: 1},
-	ir.Value + ".Reader.Int64":   {verb: ir.Read, key: 1},
-	ir.Value + ".Reader.Float64": {verb: ir.Read, key: 1},
-	ir.Value + ".Reader.Value":   {verb: ir.Descend, key: 1},
-	ir.Value + ".Reader.Block":   {verb: ir.Enter, key: 1},
-	ir.Value + ".Reader.Blocks":  {verb: ir.Iterate, key: 1},
-	ir.Value + ".Reader.Fail":    {key: 1},
+	ir.Convert + ".To":   {verb: ir.Read, subject: 1},
+	ir.Convert + ".From": {verb: ir.Read, subject: 2}, // never checked, but it may be what uses a Names
+
+	ir.Value + ".Get":      {verb: ir.Read, subject: 1, key: 2},
+	ir.Value + ".Value.At": {verb: ir.Descend, key: 1},
 }
 
 // apiOf returns how call names attributes, with a Use that lacks only the details.
@@ -89,10 +86,10 @@ func (l *lowerer) apiOf(call *ast.CallExpr) (api, ir.Use, bool) {
 	if a, ok := functions[source.ObjectName(callee)]; ok {
 		use := ir.Use{Call: path.Base(callee.Pkg().Path()) + "." + callee.Name()}
 		if receiver != nil {
-			use.Call = callee.Name()
+			use.Call = strings.TrimPrefix(source.Named(receiver.Type()).Obj().Name()+"."+callee.Name(), "Value.")
 		}
 		use.Ours = strings.HasPrefix(callee.Pkg().Path(), ir.Library)
-		use.Loose = callee.Pkg().Path() == ir.Cty
+		use.Loose = callee.Pkg().Path() == ir.Cty || use.Call == "convert.From"
 		return a, use, true
 	}
 	if receiver == nil || !looksLikeDataMethod(callee) {
@@ -113,27 +110,26 @@ func (l *lowerer) usesOf(call *ast.CallExpr) []*ir.Use {
 	if !ok {
 		return nil
 	}
-	use.Verb, use.Subject, use.InTest = a.verb, a.subject, l.inTest
+	use.Verb, use.Subject, use.Written = a.verb, a.subject, a.written
 	sig := l.Info.TypeOf(call.Fun).(*types.Signature)
 	takesSeveralKeys := sig.Variadic() && sig.Params().Len() == a.key
-	if sig.Variadic() && !takesSeveralKeys && len(call.Args) >= sig.Params().Len() {
-		use.Names = sig.Params().Len()
+	if sig.Variadic() && !takesSeveralKeys && a.verb != ir.Mention && len(call.Args) >= sig.Params().Len() {
+		use.Options = sig.Params().Len()
 	}
 
 	switch {
 	case a.written > 0:
-		use.Type = l.describe(l.Info.TypeOf(call.Args[a.written-1]), use.Ours)
-		if l.isEmpty(call.Args[a.written-1]) {
-			use.Type.Elem = new(ir.Type) // d.Set looks only at the elements that there are
-		}
+		use.Type = l.describeWritten(call.Args[a.written-1], use.Ours)
+	case use.Call == "ForceNew":
+		use.AfterChanged = l.followsChanged(call)
 	case a.verb != ir.Read && a.verb != ir.ReadOk && a.verb != ir.Front:
 	case use.Ours:
 		use.Type = l.describe(typeRead(use.Call, sig), true)
 		use.PtrIfChanged = l.changesAroundPtr(call)
 	default:
-		use.Assertions = l.assertions(call, use.Call)
+		use.Panics = l.isAssertedAtOnce(call)
 		if a.verb == ir.ReadOk {
-			use.SkipsZero, use.ToPointer = l.skipsZero(call), l.goesIntoPointer(call)
+			use.SkipsZero, use.ToPointer, use.OntoZero = l.skipsZero(call), l.goesIntoPointer(call), l.goesOntoZero(call)
 		}
 	}
 
@@ -156,6 +152,25 @@ func (l *lowerer) usesOf(call *ast.CallExpr) []*ir.Use {
 	return uses
 }
 
+// record counts uses among those of the package, and returns them.
+func (l *lowerer) record(uses ...*ir.Use) []*ir.Use {
+	for _, use := range uses {
+		use.InTest = l.inTest
+	}
+	if !l.inTest {
+		l.uses = append(l.uses, uses...)
+	}
+	return uses
+}
+
+func (l *lowerer) describeWritten(e ast.Expr, withFields bool) *ir.Type {
+	t := l.describe(l.Info.TypeOf(e), withFields)
+	if l.isEmpty(e) {
+		t.Elem = new(ir.Type) // d.Set looks only at the elements that there are
+	}
+	return t
+}
+
 // isEmpty reports whether e is plainly a slice or a map with no elements.
 func (l *lowerer) isEmpty(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
@@ -172,13 +187,10 @@ func (l *lowerer) isEmpty(e ast.Expr) bool {
 func typeRead(name string, sig *types.Signature) types.Type {
 	result := sig.Results().At(0).Type()
 	switch name {
-	case "tfvalue.Get", "convert.To":
-		return result
 	case "tfvalue.IfChanged":
 		return pointee(result)
-	}
-	if wrapper := source.Named(result); wrapper != nil && wrapper.TypeArgs().Len() == 1 {
-		return wrapper.TypeArgs().At(0)
+	case "tfvalue.Lookup", "Block.Lookup", "tfvalue.GetChange", "value.Get":
+		return source.Named(result).TypeArgs().At(0)
 	}
 	return result
 }

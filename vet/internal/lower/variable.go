@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/source"
@@ -21,6 +22,11 @@ func (l *lowerer) storage(v *types.Var) *ir.Node {
 	if isGlobal(v) {
 		return &ir.Node{Op: ir.Global, Name: l.reference(v)}
 	}
+	return l.local(v)
+}
+
+// local lowers a variable or a type parameter of the function, or of one around it.
+func (l *lowerer) local(v types.Object) *ir.Node {
 	for _, lit := range l.literals {
 		if v.Pos() < lit.syntax.Pos() {
 			lit.captures[l.number(v)] = true
@@ -91,6 +97,9 @@ func (l *lowerer) target(e ast.Expr) *ir.Node {
 	case *ast.IndexExpr:
 		return node(ir.Index, l.place(e.X), l.value(e.Index))
 	case *ast.StarExpr:
+		if isStruct(l.Info.TypeOf(e)) {
+			return node(ir.Copy, l.place(e.X))
+		}
 		return node(ir.Lose, l.place(e.X))
 	}
 	return node(ir.Unknown)
@@ -108,12 +117,32 @@ func (l *lowerer) blur(loop ast.Node, body *ast.BlockStmt) *ir.Node {
 			}
 			v := l.Variable(id)
 			if v != nil && !isGlobal(v) && v.Pos() < body.Pos() {
-				targets.Args = append(targets.Args, l.storage(v))
-				values.Args = append(values.Args, node(ir.Unknown))
+				later := node(ir.Perhaps, l.storage(v))
+				if l.onlyGrows(v, loop) {
+					later.Op = ir.Grown
+				}
+				targets.Args, values.Args = append(targets.Args, l.storage(v)), append(values.Args, later)
 			}
 		}
 	}
 	return node(ir.Assign, targets, values)
+}
+
+// onlyGrows reports whether all that loop does with v is v = append(v, …).
+func (l *lowerer) onlyGrows(v *types.Var, loop ast.Node) bool {
+	return !slices.ContainsFunc(l.Uses(v), func(use *ast.Ident) bool {
+		statement := l.Parent(use)
+		if call, ok := statement.(*ast.CallExpr); ok && len(call.Args) > 0 && call.Args[0] == use {
+			statement = l.Parent(call)
+		}
+		assign, ok := statement.(*ast.AssignStmt)
+		if !ok || len(assign.Lhs) > 1 || l.Variable(assign.Lhs[0]) != v {
+			return source.Contains(loop, use)
+		}
+		call, ok := assign.Rhs[0].(*ast.CallExpr)
+		isAppend := ok && types.ExprString(call.Fun) == "append" && l.Variable(call.Args[0]) == v
+		return !isAppend && source.Contains(loop, use)
+	})
 }
 
 // initial lowers the value of a variable that is declared with none.

@@ -16,7 +16,7 @@ type Place struct {
 	Names string // the path with no indexes or keys, as an Extension writes it
 
 	// Each of these holds if it does for any step of the path.
-	Maybe, Native, WriteOnly, InSet, InMap bool
+	Maybe, Native, WriteOnly, Suppressed, HasStateFunc, InSet, InMap bool
 
 	IsCount  bool
 	Unproven bool // it leads through a part of the schema that is not known
@@ -62,6 +62,9 @@ func (p Place) FollowSDK(key string) (Place, *Fault) {
 func (p Place) Follow(path string) (Place, *Fault) {
 	for first := true; path != ""; first = false {
 		step, quoted, rest, ok := nextStep(path, first)
+		if key, dotted := strings.CutPrefix(path, "."); dotted && p.Attr.Kind == Map && !p.Attr.HoldsBlocks() {
+			step, rest, ok = key, "", true // tags.app.example.com/name
+		}
 		if !ok {
 			return p, &Fault{Reason: `it is malformed; write it like rule.0.port or tags["a.b"]`}
 		}
@@ -121,7 +124,7 @@ func (p Place) attribute(name string) (Place, *Fault) {
 	block := p.Attr
 	attr := block.Attrs[name]
 	if attr == nil && !block.Open {
-		fault := &Fault{Missing: name, Nearest: nearest(name, block)}
+		fault := &Fault{Missing: name, Nearest: Nearest(name, slices.Sorted(maps.Keys(block.Attrs)))}
 		fault.Reason = "add it to the schema, or remove this use"
 		if fault.Nearest != "" {
 			fault.Reason = fmt.Sprintf("did you mean %q?", fault.Nearest)
@@ -133,15 +136,16 @@ func (p Place) attribute(name string) (Place, *Fault) {
 	}
 	p.Attr, p.Names = attr, strings.TrimPrefix(p.Names+"."+name, ".")
 	p.Maybe, p.Native, p.WriteOnly = p.Maybe || attr.Maybe, p.Native || attr.Native, p.WriteOnly || attr.WriteOnly
+	p.Suppressed, p.HasStateFunc = p.Suppressed || attr.Suppressed, p.HasStateFunc || attr.HasStateFunc
 	return p, nil
 }
 
-// nearest returns the name in block that needs the fewest edits to become name,
+// Nearest returns the candidate that needs the fewest edits to become name,
 // if that is no more than a third of it, or two letters.
-func nearest(name string, block *Attr) string {
+func Nearest(name string, candidates []string) string {
 	best, limit := "", min(max(2, len(name)/3), len(name)/2)
-	for _, candidate := range slices.Sorted(maps.Keys(block.Attrs)) {
-		distance := levenshtein.Distance(strings.ToLower(name), candidate, nil)
+	for _, candidate := range candidates {
+		distance := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil)
 		if distance <= limit {
 			best, limit = candidate, distance-1
 		}

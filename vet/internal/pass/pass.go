@@ -83,9 +83,12 @@ func fill(report *survey.Report, x *source.Index, pass *analysis.Pass) error {
 
 	report.Dir = filepath.Dir(pass.Fset.Position(pass.Files[0].Package).Filename)
 	for _, use := range uses {
-		report.Sites = append(report.Sites, survey.Site{Pos: use.Pos, Constant: use.Constant, Loose: use.Loose})
+		report.Sites = append(report.Sites, survey.Site{Pos: use.Pos, Constant: use.Constant, Loose: use.Loose, IsAssertion: use.Verb == ir.Assertion})
 	}
 	report.Observations = check.Visits(traced.Visits)
+	for _, reads := range traced.Reads {
+		report.Observations = append(report.Observations, check.Unread(reads))
+	}
 	for _, extension := range traced.Extensions {
 		report.Problems = append(report.Problems, check.Extension(extension)...)
 	}

@@ -1,88 +1,90 @@
 package rewrite
 
 import (
+	"bytes"
 	"go/ast"
-	"go/token"
+	"go/format"
+	"go/types"
+	"path"
+	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/tfvalue/tfvalue/vet/internal/ir"
-	"github.com/tfvalue/tfvalue/vet/internal/survey"
+	"golang.org/x/tools/go/ast/astutil"
 )
 
-const packageName = "tfvalue"
-
-// chooseName settles what the file calls package tfvalue, and how to import it.
-func (r *rewriter) chooseName() {
-	for _, spec := range r.file.Imports {
-		pkg := r.Info.PkgNameOf(spec)
-		if pkg != nil && pkg.Imported().Path() == ir.Library && pkg.Name() != "_" && pkg.Name() != "." {
-			r.name = pkg.Name()
-			return
+// importName returns what the file calls the package, or can call it.
+func (f *file) importName(importPath string) string {
+	for _, spec := range f.syntax.Imports {
+		pkg := f.Info.PkgNameOf(spec)
+		if pkg != nil && pkg.Imported().Path() == importPath && pkg.Name() != "_" && pkg.Name() != "." {
+			return pkg.Name()
 		}
 	}
-
-	taken := make(map[string]bool)
-	for n := range ast.Preorder(r.file) {
-		if id, ok := n.(*ast.Ident); ok && strings.HasPrefix(id.Name, packageName) {
-			taken[id.Name] = true
-		}
+	name := path.Base(importPath)
+	for i := 2; mentions(f.syntax, name, nil) || f.lookUp(name, f.syntax.Name.End()) != nil; i++ {
+		name = path.Base(importPath) + strconv.Itoa(i)
 	}
-	r.name = packageName
-	for i := 2; taken[r.name] || r.lookUp(r.name, r.file.Name.End()) != nil; i++ {
-		r.name = packageName + strconv.Itoa(i)
-	}
-	spec := strconv.Quote(ir.Library)
-	if r.name != packageName {
-		spec = r.name + " " + spec
-	}
-	r.importing = []survey.Edit{r.resolve(r.importEdit(spec))}
+	return name
 }
 
-// importEdit puts spec among the imports of other people's modules. Formatting then sorts it in.
-func (r *rewriter) importEdit(spec string) edit {
-	var last *ast.GenDecl
-	for _, decl := range r.file.Decls {
-		imports, ok := decl.(*ast.GenDecl)
-		if !ok || imports.Tok != token.IMPORT {
+// qualified returns the name of a function of the package, which the file is then to import.
+func (e editor) qualified(importPath, function string) string {
+	e.imports[e.file] = append(e.imports[e.file], importPath)
+	return e.importName(importPath) + "." + function
+}
+
+// addImport adds the package to the new syntax of f, if that names it.
+func (f *file) addImport(syntax *ast.File, importPath string) {
+	name := f.importName(importPath)
+	if f.lookUp(name, f.syntax.Name.End()) != nil || !mentions(syntax, name, nil) {
+		return
+	}
+	if name == path.Base(importPath) {
+		name = ""
+	}
+	astutil.AddNamedImport(f.Fset, syntax, name, importPath)
+}
+
+// removeUnusedImports removes the imports that only the code which has gone had used.
+func (f *file) removeUnusedImports(syntax *ast.File, info *types.Info) {
+	used := make(map[types.Object]bool)
+	for n := range ast.Preorder(syntax) {
+		if id, ok := n.(*ast.Ident); ok {
+			used[info.Uses[id]] = true
+		}
+	}
+	for _, spec := range slices.Clone(syntax.Imports) {
+		pkg := info.PkgNameOf(spec)
+		if pkg == nil || used[pkg] || pkg.Name() == "_" || pkg.Name() == "." {
 			continue
 		}
-		last = imports
-		for _, neighbour := range imports.Specs {
-			neighbour := neighbour.(*ast.ImportSpec)
-			if imports.Lparen.IsValid() && r.isThirdParty(neighbour) {
-				return insertion(start(neighbour, neighbour.Doc), spec+"\n\t")
-			}
+		name := ""
+		if spec.Name != nil {
+			name = spec.Name.Name
 		}
+		importPath, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
+		astutil.DeleteNamedImport(f.Fset, syntax, name, importPath)
 	}
-	switch {
-	case last == nil:
-		first := r.file.Decls[0]
-		return insertion(start(first, docOf(first)), "import "+spec+"\n\n")
-	case last.Lparen.IsValid():
-		return insertion(last.Rparen, "\n\t"+spec+"\n")
-	}
-	return insertion(start(last, last.Doc), "import "+spec+"\n")
 }
 
-func (r *rewriter) isThirdParty(spec *ast.ImportSpec) bool {
-	host, _, _ := strings.Cut(spec.Path.Value, "/")
-	return strings.Contains(host, ".")
-}
+var byteOrderMark = []byte("\ufeff")
 
-func insertion(pos token.Pos, text string) edit { return edit{pos, pos, text} }
-
-// start returns where n begins, with its comment.
-func start(n ast.Node, doc *ast.CommentGroup) token.Pos {
-	if doc != nil {
-		return doc.Pos()
+// format returns the text of the new syntax, with the line endings and the byte order mark of the old.
+func (f *file) format(syntax *ast.File) ([]byte, error) {
+	var printed bytes.Buffer
+	if err := format.Node(&printed, f.Fset, syntax); err != nil {
+		return nil, err
 	}
-	return n.Pos()
-}
-
-func docOf(decl ast.Decl) *ast.CommentGroup {
-	if f, ok := decl.(*ast.FuncDecl); ok {
-		return f.Doc
+	// The positions of added imports are made up, so only a second pass settles the layout.
+	out, err := format.Source(printed.Bytes())
+	if err != nil {
+		return nil, err
 	}
-	return decl.(*ast.GenDecl).Doc
+	if 2*bytes.Count(f.text, []byte("\r\n")) > bytes.Count(f.text, []byte("\n")) {
+		out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n"))
+	}
+	if bytes.HasPrefix(f.text, byteOrderMark) {
+		out = slices.Concat(byteOrderMark, out)
+	}
+	return out, nil
 }

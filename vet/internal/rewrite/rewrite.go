@@ -1,166 +1,194 @@
-// Package rewrite proposes the edits that convert calls on d to tfvalue's front
-// door. It makes sure that they compile. Whether they keep the behaviour depends
-// on the schemas, and is for package survey to say.
+// Package rewrite converts reads of d to tfvalue.
+//
+// Which attribute each read has is known from the trace, through package survey.
+// What is left to decide is which code can change its types together. A read and
+// all that holds its result are a web, which is converted whole or not at all:
+//
+//	rules := d.Get("rule").([]any)            // one web: rules, raw, rule
+//	for _, raw := range rules {
+//		rule := raw.(map[string]any)
+//		ports = toInts(rule["ports"].([]any)) // another; each needs the other
+//	}
+//
+// The edits of the webs that stand make a draft, which is type-checked. A web that
+// does not compile falls, and the others are drafted again.
 package rewrite
 
 import (
+	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
+	"maps"
 	"slices"
-	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/source"
 	"github.com/tfvalue/tfvalue/vet/internal/survey"
 )
 
-// A rewriter works on one file.
-type rewriter struct {
+// A Job is some packages to convert.
+type Job struct {
+	Packages []*source.Index // imports before their importers
+	Survey   *survey.Survey
+	Root     string // the directory of their module, if the survey is whole
+	ReadFile func(name string) ([]byte, error)
+	Reorder  bool // convert sets of blocks too, though they come in another order
+}
+
+// A Result is a conversion that compiles.
+type Result struct {
+	Files   []File // that change, by name
+	Reads   []Note // the calls on d that are converted
+	Left    []Leftover
+	Removed int // type assertions
+	Helpers int // that are no longer used, and are removed
+}
+
+// A File is the text of a file before and after.
+type File struct {
+	Name          string
+	Before, After []byte
+}
+
+// Edits returns the changes to the lines of f.
+func (f File) Edits() []udiff.Edit { return udiff.Lines(string(f.Before), string(f.After)) }
+
+// A Note says something of a place.
+type Note struct {
+	Pos  ir.Position
+	Text string
+}
+
+// A Leftover is a type assertion on Terraform data that stays.
+type Leftover struct {
+	Pos   ir.Position
+	Why   survey.Obstacle
+	Cause ir.Position
+}
+
+// A converter holds the webs of a job.
+type converter struct {
+	Job
+	files []*file
+
+	webs       []*web
+	steps      []step
+	carriers   map[*types.Var]*carrier
+	carried    []*carrier        // in order
+	fed        map[ast.Expr]bool // the targets and arguments that a web gives their value
+	assertions map[*ast.TypeAssertExpr]*web
+	helpers    map[*types.Func]*helper
+}
+
+// A file is one that is compiled without the tests.
+type file struct {
 	*source.Index
-	file      *ast.File
-	name      string // of package tfvalue in this file
-	importing []survey.Edit
-	rewrites  []survey.Rewrite
+	*converter
+	syntax   *ast.File
+	name     string
+	text     []byte
+	library  string // what it calls package tfvalue
+	editable bool
 }
 
-// An edit is a survey.Edit in the positions of the syntax.
-type edit struct {
-	start, end token.Pos
-	text       string
-}
-
-// Package returns the rewrites for x, leaving out tests and generated files.
-func Package(x *source.Index) []survey.Rewrite {
-	var all []survey.Rewrite
-	for _, file := range x.Files {
-		if x.InTest(file.Pos()) || ast.IsGenerated(file) {
-			continue
-		}
-		r := &rewriter{Index: x, file: file}
-		r.chooseName()
-		for n := range ast.Preorder(file) {
-			if call, ok := n.(*ast.CallExpr); ok {
-				r.call(call)
+// Convert works out the conversion. It writes nothing.
+func Convert(job Job) (*Result, error) {
+	c := &converter{
+		Job:        job,
+		carriers:   make(map[*types.Var]*carrier),
+		fed:        make(map[ast.Expr]bool),
+		assertions: make(map[*ast.TypeAssertExpr]*web),
+		helpers:    make(map[*types.Func]*helper),
+	}
+	if err := c.readFiles(); err != nil {
+		return nil, err
+	}
+	if err := c.findHelpers(); err != nil {
+		return nil, err
+	}
+	for _, f := range c.files {
+		for n := range ast.Preorder(f.syntax) {
+			if call, ok := n.(*ast.CallExpr); ok && f.editable {
+				f.readOfData(call)
 			}
 		}
-		all = append(all, r.rewrites...)
 	}
-	return all
-}
+	c.requireAllFeeds()
 
-func (r *rewriter) call(call *ast.CallExpr) {
-	d, method := r.DataMethod(call)
-	isComputed := func(key ast.Expr) bool {
-		path, ok := r.Constant(key)
-		return !ok || !isPlain(path)
-	}
-	if d == nil || len(call.Args) == 0 || slices.ContainsFunc(call.Args, isComputed) || r.isShadowed(call.Pos()) {
-		return
-	}
-	switch method {
-	case "Get":
-		r.get(call, d)
-	case "GetOk":
-		r.getOk(call, d)
-	case "HasChange", "HasChanges":
-		r.add(call, survey.Rewrite{}, r.redirect(call, d, "", "Changed"))
-	}
-}
-
-// isPlain reports whether the SDK and tfvalue split path into the same steps.
-func isPlain(path string) bool {
-	for step := range strings.SplitSeq(path, ".") {
-		hasLeadingZero := len(step) > 1 && step[0] == '0'
-		if step == "" || hasLeadingZero || strings.Contains(step, "[") {
-			return false
+	for {
+		c.settle()
+		d := c.newDraft()
+		compiles, err := d.verify()
+		if err != nil {
+			return nil, err
+		}
+		if compiles {
+			return d.result()
 		}
 	}
-	return true
 }
 
-// get rewrites d.Get(key).(T).
-func (r *rewriter) get(call *ast.CallExpr, d ast.Expr) {
-	assertion, scalar := r.scalarAssertion(call)
-	if assertion == nil {
-		return
+func (c *converter) readFiles() error {
+	for _, x := range c.Packages {
+		for _, syntax := range x.Files {
+			if x.InTest(syntax.Pos()) {
+				continue
+			}
+			f := &file{Index: x, converter: c, syntax: syntax, name: x.Position(syntax.Package).File, editable: !ast.IsGenerated(syntax)}
+			if f.editable {
+				var err error
+				if f.text, err = c.ReadFile(f.name); err != nil {
+					return err
+				}
+				f.library = f.importName(ir.Library)
+			}
+			c.files = append(c.files, f)
+		}
 	}
-	// An assertion that holds for a top-level name shows that T is the attribute's
-	// type, and one that fails panics as tfvalue.Get would.
-	path, _ := r.Constant(call.Args[0])
-	rewrite := survey.Rewrite{Scalar: scalar, Lenient: !strings.Contains(path, ".")}
-	r.add(call, rewrite, append(r.redirect(call, d, "", "Get["+scalar+"]"), dropAssertion(assertion)))
+	return nil
 }
 
-// scalarAssertion returns the assertion that is applied to e and its type, if
-// that is a scalar's, spelt as the language does, and the assertion can panic.
-func (r *rewriter) scalarAssertion(e ast.Expr) (*ast.TypeAssertExpr, string) {
-	assertion, ok := r.Parent(e).(*ast.TypeAssertExpr)
-	if !ok || r.IsCommaOk(assertion) {
-		return nil, ""
+func (d *draft) result() (*Result, error) {
+	r := &Result{Reads: d.reads, Helpers: d.removedHelpers}
+	for _, f := range d.files {
+		for n := range ast.Preorder(f.syntax) {
+			if a, ok := n.(*ast.TypeAssertExpr); ok && f.editable && !d.isDead(f, a) {
+				if why := f.whyLeft(a); why.obstacle != "" {
+					r.Left = append(r.Left, Leftover{f.Position(a.Lparen), why.obstacle, why.pos})
+				}
+			}
+		}
 	}
-	name, ok := assertion.Type.(*ast.Ident)
-	if !ok || !slices.Contains(scalars, name.Name) || r.Info.Uses[name].Parent() != types.Universe {
-		return nil, ""
+	for _, f := range slices.SortedFunc(maps.Keys(d.drafted), func(a, b *file) int { return cmp.Compare(a.name, b.name) }) {
+		after, err := f.format(d.drafted[f])
+		if err != nil {
+			return nil, err
+		}
+		r.Files = append(r.Files, File{f.name, f.text, after})
+		r.Removed += countAssertions(f.syntax) - countAssertions(d.drafted[f])
 	}
-	return assertion, name.Name
+	return r, nil
 }
 
-var scalars = []string{"bool", "float64", "int", "string"}
-
-func dropAssertion(a *ast.TypeAssertExpr) edit { return edit{a.X.End(), a.End(), ""} }
-
-// redirect turns d.Method(args) into tfvalue.function(d, args), after prefix.
-func (r *rewriter) redirect(call *ast.CallExpr, d ast.Expr, prefix, function string) []edit {
-	separator := ", "
-	if r.Position(call.Args[0].Pos()).Line > r.Position(call.Lparen).Line {
-		separator = ","
+// whyLeft returns why a stays, or no cause if it goes or is not on Terraform data.
+func (f *file) whyLeft(a *ast.TypeAssertExpr) cause {
+	if w := f.assertions[a]; w != nil {
+		return w.root().cause
 	}
-	return []edit{
-		{d.Pos(), d.Pos(), prefix + r.name + "." + function + "("},
-		{d.End(), call.Lparen + 1, separator},
+	if f.Survey.IsOfData(f.Position(a.Lparen)) {
+		return cause{downstream, f.Position(a.X.Pos())}
 	}
+	return cause{}
 }
 
-// add records the rewrite of call, unless it would remove a comment.
-func (r *rewriter) add(call *ast.CallExpr, rewrite survey.Rewrite, edits []edit) {
-	if slices.ContainsFunc(edits, r.removesComment) {
-		return
+func countAssertions(syntax *ast.File) int {
+	count := 0
+	for n := range ast.Preorder(syntax) {
+		if a, ok := n.(*ast.TypeAssertExpr); ok && a.Type != nil {
+			count++
+		}
 	}
-	for _, key := range call.Args {
-		rewrite.Sites = append(rewrite.Sites, r.Position(key.Pos()))
-	}
-	for _, e := range edits {
-		rewrite.Edits = append(rewrite.Edits, r.resolve(e))
-	}
-	rewrite.Import = r.importing
-	rewrite.Message = r.Callee(call).Name() + " can be tfvalue.Changed"
-	if rewrite.Scalar != "" {
-		rewrite.Message = r.Callee(call).Name() + " can be tfvalue.Get[" + rewrite.Scalar + "]"
-	}
-	r.rewrites = append(r.rewrites, rewrite)
-}
-
-func (r *rewriter) removesComment(e edit) bool {
-	// The comments are in order, so only the first at or after the start matters.
-	i, _ := slices.BinarySearchFunc(r.file.Comments, e.start, func(c *ast.CommentGroup, start token.Pos) int {
-		return int(c.Pos() - start)
-	})
-	return i < len(r.file.Comments) && r.file.Comments[i].Pos() < e.end
-}
-
-func (r *rewriter) resolve(e edit) survey.Edit {
-	return survey.Edit{Start: r.Position(e.start).Offset, End: r.Position(e.end).Offset, Text: e.text}
-}
-
-func (r *rewriter) lookUp(name string, pos token.Pos) types.Object {
-	_, obj := r.Info.Scopes[r.file].Innermost(pos).LookupParent(name, pos)
-	return obj
-}
-
-// isShadowed reports whether the name of package tfvalue means something else at pos.
-func (r *rewriter) isShadowed(pos token.Pos) bool {
-	obj := r.lookUp(r.name, pos)
-	pkg, isPackage := obj.(*types.PkgName)
-	return obj != nil && (!isPackage || pkg.Imported().Path() != ir.Library)
+	return count
 }

@@ -113,6 +113,9 @@ func (x *Index) Parent(n ast.Node) ast.Node {
 	return parent
 }
 
+// Enclosing is Parent, but stops at parentheses.
+func (x *Index) Enclosing(n ast.Node) ast.Node { return x.parents[n] }
+
 // Variable returns the variable or field that e names, or nil.
 func (x *Index) Variable(e ast.Expr) *types.Var {
 	var obj types.Object
@@ -182,13 +185,24 @@ func (x *Index) InTest(pos token.Pos) bool {
 	return strings.HasSuffix(x.Fset.File(pos).Name(), "_test.go")
 }
 
-// IsCommaOk reports whether the assertion a gives two values, and so never panics.
-func (x *Index) IsCommaOk(a *ast.TypeAssertExpr) bool {
-	_, ok := x.Info.TypeOf(a).(*types.Tuple)
+// IsCommaOk reports whether e, an assertion or a look-up in a map, gives two values.
+func (x *Index) IsCommaOk(e ast.Expr) bool {
+	_, ok := x.Info.TypeOf(e).(*types.Tuple)
 	return ok
 }
 
 // Contains reports whether inner lies within outer.
 func Contains(outer, inner ast.Node) bool {
 	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
+}
+
+// Declaration returns the name that declares v, or nil.
+func (x *Index) Declaration(v *types.Var) *ast.Ident { return x.defs[v] }
+
+// TopLevel returns the declaration of the file that holds n.
+func (x *Index) TopLevel(n ast.Node) ast.Node {
+	if _, ok := x.parents[n].(*ast.File); ok {
+		return n
+	}
+	return x.TopLevel(x.parents[n])
 }

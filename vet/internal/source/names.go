@@ -63,3 +63,20 @@ func (x *Index) DataMethod(call *ast.CallExpr) (ast.Expr, string) {
 	}
 	return sel.X, sel.Sel.Name
 }
+
+// Canonical spells t so that identical types are spelt alike, aliases or not.
+func Canonical(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Interface:
+		if t.Empty() {
+			return "any"
+		}
+	case *types.Pointer:
+		return "*" + Canonical(t.Elem())
+	case *types.Slice:
+		return "[]" + Canonical(t.Elem())
+	case *types.Map:
+		return "map[" + Canonical(t.Key()) + "]" + Canonical(t.Elem())
+	}
+	return types.TypeString(types.Unalias(t), nil)
+}

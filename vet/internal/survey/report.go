@@ -9,6 +9,7 @@ import (
 	"go/token"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
+	"github.com/tfvalue/tfvalue/vet/internal/model"
 	"github.com/tfvalue/tfvalue/vet/internal/trace"
 )
 
@@ -19,6 +20,7 @@ const (
 	Zero     = "lostzero"
 	Removal  = "lostremoval"
 	Nullable = "nullable"
+	Unread   = "unread"
 )
 
 // A Report is what was learnt by tracing one package.
@@ -29,7 +31,6 @@ type Report struct {
 	Sites        []Site // in this package
 	Observations []Observation
 	Problems     []Problem // that need no other package's word
-	Rewrites     []Rewrite
 
 	Factories []Problem // that are problems if the provider has Extensions
 	UsesSDKv2 bool      // as it must to write a Nullable path
@@ -43,9 +44,10 @@ type Report struct {
 
 // A Site is a use of an attribute.
 type Site struct {
-	Pos      ir.Position
-	Constant bool
-	Loose    bool // it counts as a use only if it was seen to have a d
+	Pos         ir.Position
+	Constant    bool
+	Loose       bool // it counts as a use only if it was seen to have a d
+	IsAssertion bool
 }
 
 // An Observation is how a use fares with one resource.
@@ -66,9 +68,18 @@ type Outcome struct {
 	Resource ir.Position // only if it is Served or there are problems
 	Served   bool
 
-	Scalar  string // the Go type that d.Get gives, if it is a scalar
-	Maybe   bool   // the attribute is there only under some condition
-	Differs bool   // the front door would not do what the SDK's method does
+	Shape   Shape
+	Maybe   bool // the attribute is there only under some condition
+	Differs bool // tfvalue would not give what the SDK does
+}
+
+// A Shape is as much of an attribute as decides how it is read.
+type Shape struct {
+	Kind, Elem model.Kind
+
+	MayHoldNil bool // as in model.Attr
+	IsPlainSet bool // its elements differ for the SDK just where they do for tfvalue
+	Reordered  bool // tfvalue gives its elements in another order than the SDK
 }
 
 // A Problem is a finding, unless another resource speaks for the use.
@@ -82,25 +93,6 @@ type Problem struct {
 	Awaits   bool   // an Extension that was not seen could make it right
 	Missing  string // the top-level name that is not in the schema
 	Silenced bool
-}
-
-// A Rewrite converts some uses to the front door, if all is well with them.
-type Rewrite struct {
-	Message string
-	Sites   []ir.Position
-	Scalar  string // the type that is read; empty for a test of change
-
-	// Lenient says that with any schema, the new code does what the old does.
-	Lenient bool
-
-	Edits  []Edit
-	Import []Edit // the same for each rewrite in a file
-}
-
-// An Edit replaces the bytes from Start to End in the file of its Rewrite.
-type Edit struct {
-	Start, End int
-	Text       string
 }
 
 // Pos returns the token.Pos of p, if it is in one of files.

@@ -110,7 +110,8 @@ func (s *Survey) Findings() []Finding {
 
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Silenced })
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(compare(a.Pos, b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(compare(a.Pos, b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Path, b.Path),
+			strings.Count(b.Message, "did you mean")-strings.Count(a.Message, "did you mean"), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.isSame(b.Problem) })
 }
@@ -153,34 +154,6 @@ func failsForAll(p Problem, o observed, all []observed) bool {
 	return true
 }
 
-// Permitted returns the rewrites that change no behaviour.
-func (s *Survey) Permitted(rewrites []Rewrite) []Rewrite {
-	return slices.DeleteFunc(slices.Clone(rewrites), func(rewrite Rewrite) bool {
-		return slices.ContainsFunc(rewrite.Sites, func(site ir.Position) bool { return !s.permits(site, rewrite) })
-	})
-}
-
-func (s *Survey) permits(site ir.Position, rewrite Rewrite) bool {
-	proven := false
-	served := slices.ContainsFunc(s.bySite[site], func(o observed) bool { return o.Served })
-	for _, o := range s.bySite[site] {
-		switch {
-		case len(o.Problems) > 0 || o.Differs:
-			return false
-		case rewrite.Scalar == "" && !served && o.by.UsesSDKv2 && s.mayBeExtended(o):
-			return false // Changed sees more than HasChange on a Nullable path
-		case !o.Checked || o.Maybe:
-			if !rewrite.Lenient {
-				return false
-			}
-		case rewrite.Scalar != "" && rewrite.Scalar != o.Scalar:
-			return false
-		}
-		proven = proven || o.Checked && !o.Test
-	}
-	return proven
-}
-
 // Stats counts uses.
 type Stats struct {
 	Checked, Unchecked int // of those with a constant key
@@ -193,7 +166,7 @@ func (s *Survey) Count(r *Report, stats *Stats) (unchecked []ir.Position) {
 	for _, site := range r.Sites {
 		checked := slices.ContainsFunc(s.bySite[site.Pos], func(o observed) bool { return o.Checked && !o.Test })
 		switch {
-		case site.Loose && !checked:
+		case site.IsAssertion || site.Loose && !checked:
 		case site.Constant && checked:
 			stats.Checked++
 		case site.Constant:

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,6 +40,7 @@ type closure struct {
 	name     string
 
 	receiver []value // of a bound method
+	types    []value // the arguments of a generic function
 	escaped  bool
 	made     *binding // the resource in whose callback the value was made, if any
 }
@@ -50,8 +52,10 @@ func (c *closure) isHandedOver(b *binding) bool { return b != nil && c.made == n
 // Arguments are those of a call, after the receiver if there is one.
 type arguments struct {
 	values []value
-	spread bool // the last is a slice, passed with ...
-	open   bool // unknown ones follow
+	spread bool    // the last is a slice, passed with ...
+	open   bool    // unknown ones follow
+	types  []value // the type arguments
+	caller *frame  // nil for a call that the SDK makes
 }
 
 func (a arguments) at(i int) value { return nth(a.values, i) }
@@ -173,6 +177,7 @@ func (m *machine) call(n *ir.Node, fr *frame) []value {
 		}
 		args.values = append(args.values, m.eval(arg, fr))
 	}
+	args.caller = fr
 	return m.callEach(n, callees, args)
 }
 
@@ -212,6 +217,7 @@ func (m *machine) invoke(c *closure, args arguments) []value {
 	if c.function != nil {
 		return m.enter(c, args)
 	}
+	args.types = c.types
 	if results, ok := m.known(c.name, args); ok {
 		return results
 	}
@@ -261,6 +267,9 @@ func (m *machine) enter(c *closure, args arguments) []value {
 	for i, number := range f.Params {
 		fr.vars[number] = &cell{m.tick(), params[i]}
 	}
+	for i, number := range f.Types {
+		fr.vars[number] = &cell{m.tick(), nth(c.types, i)}
+	}
 	for _, number := range f.Results {
 		fr.vars[number] = &cell{m.tick(), zero}
 	}
@@ -298,7 +307,7 @@ func (m *machine) identify(c *closure, params []value) (call, bool) {
 	if c.captured != nil {
 		key = m.appendNumber(key, c)
 	}
-	for _, v := range params {
+	for _, v := range slices.Concat(params, c.types) {
 		key = append(key, ';')
 		for _, t := range v {
 			key = m.appendNumber(key, t)

@@ -40,7 +40,14 @@ func (e *escape) value(v value) {
 		case *object:
 			e.object(t)
 		case *data:
-			t.binding.writesUnseen = t.binding.writesUnseen || e.changes
+			if e.changes {
+				t.binding.writesUnseen = true
+				t.noteReadOfAll("")
+			}
+		case part:
+			t.data.noteReadOfAll(t.place.Names)
+		case view:
+			t.data.noteReadOfAll(t.place.Names)
 		}
 	}
 }

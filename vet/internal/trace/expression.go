@@ -47,10 +47,14 @@ func (m *machine) evalAll(n *ir.Node, fr *frame) []value {
 	case ir.Call:
 		return m.call(n, fr)
 	case ir.Index:
-		v, ok := index(m.eval(n.Args[0], fr), m.eval(n.Args[1], fr))
+		v, ok := m.lookUp(n, m.eval(n.Args[0], fr), m.eval(n.Args[1], fr))
 		return []value{v, ok.value()}
 	case ir.Assert:
-		v, ok := assert(m.eval(n.Args[0], fr), n.Name)
+		operand := m.eval(n.Args[0], fr)
+		for _, use := range n.Uses {
+			m.visit(Visit{Use: use, Type: fr.resolve(use.Type), Conditional: len(operand) > 1}, operand, zero)
+		}
+		v, ok := assert(operand, n)
 		return []value{v, ok.value()}
 	case ir.Lose:
 		for _, v := range m.evalList(n.Args, fr) {
@@ -65,6 +69,19 @@ func (m *machine) evalSingle(n *ir.Node, fr *frame) value {
 	switch n.Op {
 	case ir.Zero:
 		return zero
+	case ir.Perhaps:
+		return join(m.eval(n.Args[0], fr), unknown)
+	case ir.GoType:
+		return value{goType{fr.resolve(n.Type)}}
+	case ir.Instance:
+		values := m.evalEach(n.Args, fr)
+		values[0][0].(*closure).types = values[1:]
+		return values[0]
+	case ir.Sized:
+		m.evalEach(n.Args, fr)
+		return m.grown(value{m.newList([]value{zero})})
+	case ir.Grown:
+		return m.grown(m.eval(n.Args[0], fr))
 	case ir.String:
 		return value{text{string: n.Name, mark: n.Mark}}
 	case ir.Literal:
@@ -120,6 +137,7 @@ func (m *machine) composite(n *ir.Node, fr *frame) *object {
 		for _, key := range keys {
 			o.put(key, v, len(keys) == 1)
 		}
+		o.noteWrite(keys, pair.Uses)
 	}
 	return o
 }
@@ -136,6 +154,8 @@ func (m *machine) field(n *ir.Node, fr *frame) value {
 			out = join(out, o.field(n.Name))
 		case t == zeroToken:
 			out = join(out, zero)
+		case n.Name == "Old" || n.Name == "New": // of a Change
+			out = join(out, onlyViews(value{t}))
 		case n.Name == "Schema":
 			out = join(out, value{strayToken})
 		default:
@@ -145,12 +165,24 @@ func (m *machine) field(n *ir.Node, fr *frame) value {
 	return out
 }
 
-// assert returns v.(typeName), and whether that holds.
-func assert(v value, typeName string) (value, truth) {
+// assert returns the result of the assertion n on v, and whether it holds.
+func assert(v value, n *ir.Node) (value, truth) {
 	var kept, holds value
+	typeName := n.Name
 	for _, t := range v {
 		o, isObject := t.(*object)
+		p, isPart := t.(part)
 		switch {
+		case isPart && n.Type != nil && p.goType() != "":
+			if p.goType() != n.Type.Exact {
+				kept, holds = join(kept, unknown), join(holds, no)
+			} else if p.mayBeNil {
+				kept, holds = join(kept, value{t}), join(holds, either)
+			} else {
+				kept, holds = join(kept, value{t}), join(holds, yes)
+			}
+		case isObject && o.isList && typeName == setType:
+			kept, holds = join(kept, value{t}), unknown
 		case typeName == "" || !isObject && t != zeroToken:
 			kept, holds = join(kept, value{t}), unknown
 		case isObject && o.typeName == typeName:
@@ -185,12 +217,18 @@ func (m *machine) shortCircuit(n *ir.Node, fr *frame) truth {
 const longestText = 400
 
 func concat(a, b value) value {
-	left, leftKnown := a.text()
-	right, rightKnown := b.text()
-	if !leftKnown || !rightKnown || len(left.string)+len(right.string) > longestText {
-		return unknown
+	var out value
+	for _, x := range a {
+		for _, y := range b {
+			left, leftKnown := value{x}.text()
+			right, rightKnown := value{y}.text()
+			if !leftKnown || !rightKnown || len(left.string)+len(right.string) > longestText {
+				return unknown
+			}
+			out = join(out, value{text{string: left.string + right.string, guessed: left.guessed || right.guessed}})
+		}
 	}
-	return value{text{string: left.string + right.string, guessed: left.guessed || right.guessed}}
+	return out
 }
 
 func (m *machine) global(name string) *cell {
@@ -232,4 +270,32 @@ func (m *machine) noteEntered(name string) {
 		m.entered[name] = true
 		m.result.Entered = append(m.result.Entered, name)
 	}
+}
+
+// resolve returns t with the type arguments of the call in place of its parameters.
+func (fr *frame) resolve(t *ir.Type) *ir.Type {
+	if t == nil {
+		return nil
+	}
+	if t.Param != 0 {
+		argument, ok := fr.variable(t.Param).value[0].(goType)
+		if !ok {
+			return t
+		}
+		if !t.Pointer {
+			return argument.Type
+		}
+		pointer := *argument.Type
+		pointer.Name, pointer.Exact, pointer.Pointer = "*"+pointer.Name, "*"+pointer.Exact, true
+		return &pointer
+	}
+	elem := fr.resolve(t.Elem)
+	if elem == t.Elem {
+		return t
+	}
+	out := *t
+	out.Name = strings.TrimSuffix(t.Name, t.Elem.Name) + elem.Name
+	out.Exact = strings.TrimSuffix(t.Exact, t.Elem.Exact) + elem.Exact
+	out.Elem = elem
+	return &out
 }

@@ -56,8 +56,18 @@ func (m *machine) known(name string, args arguments) ([]value, bool) {
 		// The resource is not put to use. It is often an old version, kept for an upgrader.
 	case ir.CustomDiff + ".All", ir.CustomDiff + ".Sequence", ir.CustomDiff + ".If":
 		result = m.customDiff(nil, name, args)
-	case ir.Validation + ".IntAtLeast", ir.Validation + ".IntBetween", ir.Validation + ".FloatAtLeast", ir.Validation + ".FloatBetween":
+	case ir.Validation + ".IntAtLeast", ir.Validation + ".IntBetween", ir.Validation + ".FloatAtLeast", ir.Validation + ".FloatBetween",
+		ir.Validation + ".StringLenBetween":
 		if isPositive(args.at(0)) {
+			result = value{nonZeroToken}
+		}
+	case ir.Validation + ".StringInSlice":
+		choices, complete := texts(args.at(0), ir.Mark{})
+		if complete && !slices.ContainsFunc(choices, func(choice Text) bool { return choice.Value == "" }) {
+			result = value{nonZeroToken}
+		}
+	case ir.Validation + ".All":
+		if slices.ContainsFunc(args.values, refusesZero) {
 			result = value{nonZeroToken}
 		}
 	case ir.Validation + ".ToDiagFunc":
@@ -68,12 +78,21 @@ func (m *machine) known(name string, args arguments) ([]value, bool) {
 	case ir.Schema + ".ResourceData.GetRawConfig", ir.Schema + ".ResourceData.GetRawPlan", ir.Schema + ".ResourceData.GetRawState",
 		ir.Schema + ".ResourceDiff.GetRawConfig", ir.Schema + ".ResourceDiff.GetRawPlan", ir.Schema + ".ResourceDiff.GetRawState":
 		result = wholeViews(args.at(0))
-	case ir.Value + ".Value.Read":
-		m.callEach(nil, args.at(1), arguments{values: []value{args.at(0)}})
+	case ir.Library + ".Block.Value", ir.Value + ".Optional.Get", ir.Value + ".Optional.OrZero", ir.Value + ".Optional.Ptr":
+		result = onlyViews(args.at(0))
+	case ir.Library + ".Block.Key", ir.Value + ".Optional.IsNull", ir.Value + ".Optional.IsUnknown":
+	case ir.Schema + ".ResourceData.State", ir.Schema + ".ResourceData.Get", ir.Schema + ".ResourceData.GetOk",
+		ir.Schema + ".ResourceData.GetOkExists", ir.Schema + ".ResourceData.GetChange",
+		ir.Schema + ".ResourceData.GetRawConfigAt", ir.Schema + ".ResourceDiff.GetRawConfigAt":
+		m.show(wholeViews(args.at(0))) // it may read anything: a method value makes no use, and a cty.Path is not followed
+	case ir.Convert + ".Via":
+		result = via(args)
+	case ir.Convert + ".OmitsZero":
+		result = m.omitsZero(args)
 	case ir.SDKv2 + ".NewServer":
 		m.serve(args.at(0), args.at(1))
 	default:
-		return nil, false
+		return m.knownOfSets(name, args)
 	}
 	return []value{result}, true
 }
@@ -97,6 +116,9 @@ func (m *machine) copyInto(destination, source value) {
 		}
 		m.store(destination, value{e.key}, e.value)
 		m.region = outer
+		for _, o := range destination.objects() {
+			o.noteWrite(value{e.key}, e.writes)
+		}
 	}
 	if rest != nil {
 		m.store(destination, unknown, rest)
@@ -151,7 +173,7 @@ func (m *machine) customDiff(n *ir.Node, name string, args arguments) value {
 	rule := func(given arguments) []value {
 		d := given.at(1)
 		if n != nil {
-			m.visit(n.Uses[0], d, args.at(0), nil)
+			m.show(m.visit(Visit{Use: n.Uses[0]}, d, args.at(0)))
 		}
 		outer := m.context
 		for _, f := range functions {
@@ -170,10 +192,22 @@ func wholeViews(v value) value {
 	var views value
 	for _, t := range v {
 		if d, ok := t.(*data); ok {
-			views = join(views, value{&view{data: d, place: model.Root(d.binding.View)}})
+			views = join(views, value{view{data: d, place: model.Root(d.binding.View)}})
 		} else {
 			views = join(views, unknown)
 		}
 	}
 	return views
+}
+
+// onlyViews returns the views in v, and unknown for all else.
+func onlyViews(v value) value {
+	var out value
+	for _, t := range v {
+		if _, ok := t.(view); !ok {
+			t = unknownToken
+		}
+		out = join(out, value{t})
+	}
+	return out
 }

@@ -15,6 +15,7 @@ type object struct {
 	pkg      string // the package whose code made it
 	isList   bool
 	varies   bool // a list whose entries need not all be there
+	repeats  bool // and may each stand for many
 
 	entries []*entry
 	byKey   map[string]*entry
@@ -31,6 +32,8 @@ type entry struct {
 	key   thing // nil in a list
 	value value
 	maybe bool // it is there only under some condition
+
+	writes []*ir.Use // that stored it, if its map may be a block
 }
 
 // A cell is a variable.
@@ -152,16 +155,20 @@ func (o *object) put(key thing, v value, certain bool) {
 func (m *machine) store(container, key, v value) {
 	for _, t := range container {
 		o, ok := t.(*object)
+		if p, isPart := t.(part); isPart {
+			p.noteEdit(key)
+		}
 		if !ok {
 			m.noteInjection(t, key)
 			m.lose(v)
 			continue
 		}
-		if o.isList {
-			m.lose(value{o})
-		}
 		if o.lost {
 			m.lose(v)
+		}
+		if o.isList {
+			o.entries, o.varies = append(slices.Clip(o.entries), &entry{value: v}), true
+			continue
 		}
 		for _, k := range key {
 			o.put(k, v, len(container) == 1 && len(key) == 1 && m.isCertain(o.born))
@@ -211,7 +218,7 @@ func index(container, key value) (value, truth) {
 		case t == zeroToken:
 			found, present = join(found, zero), join(present, no)
 		case !isObject:
-			found, present = join(found, unknown), unknown
+			found, present = join(found, elementOf(t)), unknown
 		default:
 			for _, k := range key {
 				name, known := keyOf(k)
@@ -244,10 +251,32 @@ func (m *machine) clone(v value) value {
 		c.mark, c.rest, c.lost = o.mark, o.rest, o.lost
 		for _, e := range o.entries {
 			c.put(e.key, e.value, !e.maybe)
+			c.noteWrite(value{e.key}, e.writes)
 		}
 		out[i] = c
 	}
 	return out
+}
+
+// overwrite does *pointer = v, for a struct.
+func (m *machine) overwrite(pointer, v value) {
+	to, from := pointer.objects(), v.objects()
+	if len(pointer) != 1 || len(v) != 1 || len(to) != 1 || len(from) != 1 || !m.isCertain(to[0].born) {
+		m.surrender(pointer)
+		m.lose(v)
+		return
+	}
+	to[0].entries, to[0].byKey, to[0].rest = from[0].entries, from[0].byKey, from[0].rest // v is a copy already
+	to[0].lost = to[0].lost || from[0].lost
+}
+
+// grown returns a list with any number of each element of the lists in v.
+func (m *machine) grown(v value) value {
+	grown := m.concatenate(v)
+	for _, list := range grown.objects() {
+		list.varies, list.repeats = true, true
+	}
+	return grown
 }
 
 // elements returns the entries of the maps or lists in v, and what else they may hold.
@@ -257,7 +286,7 @@ func elements(v value) (entries []entry, rest value) {
 		o, ok := t.(*object)
 		if !ok {
 			if t != zeroToken {
-				rest = join(rest, unknown)
+				rest = join(rest, elementOf(t))
 			}
 			continue
 		}
@@ -268,7 +297,7 @@ func elements(v value) (entries []entry, rest value) {
 			}
 			if !seen[e] {
 				seen[e] = true
-				entries = append(entries, entry{key, e.value, e.maybe || o.lost || o.varies || len(v) > 1})
+				entries = append(entries, entry{key, e.value, e.maybe || o.lost || o.varies || len(v) > 1, e.writes})
 			}
 		}
 		if o.isOpen() {
@@ -289,13 +318,16 @@ func (m *machine) concatenate(lists ...value) value {
 		seen := make(map[*entry]bool)
 		for _, t := range list {
 			o, ok := t.(*object)
-			if isUnknown(t) || ok && o.isOpen() {
-				out.rest = unknown
+			if ok && o.isOpen() {
+				out.rest = join(join(out.rest, o.rest), unknown)
+			} else if !ok && t != zeroToken {
+				out.rest = join(out.rest, elementOf(t))
 			}
 			out.varies = out.varies || len(list) > 1 || ok && o.varies
 			if !ok {
 				continue
 			}
+			out.repeats = out.repeats || o.repeats
 			for _, e := range o.entries {
 				if !seen[e] {
 					seen[e] = true

@@ -22,11 +22,15 @@ type registration struct {
 // A binding is a resource whose schema is settled, as its callbacks see it.
 type binding struct {
 	*model.Resource
-	pkg       string
-	isScratch bool // its d was made by the provider's own code, which may use only a part of it
+	pkg          string
+	isDataSource bool
+	isScratch    bool // its d was made by the provider's own code, which may use only a part of it
 
 	written      map[string]bool // by sdkv2.Set
 	writesUnseen bool
+
+	reads  *Reads
+	edited map[string]bool // the paths at which the code stores into what d.Get gave
 }
 
 // A callback is a field through which the SDK hands out a d.
@@ -40,7 +44,7 @@ var callbacks = []callback{
 	{"Create", 0, Applying}, {"CreateContext", 1, Applying}, {"CreateWithoutTimeout", 1, Applying},
 	{"Read", 0, Applying}, {"ReadContext", 1, Applying}, {"ReadWithoutTimeout", 1, Applying},
 	{"Update", 0, Applying}, {"UpdateContext", 1, Applying}, {"UpdateWithoutTimeout", 1, Applying},
-	{"Delete", 0, Applying}, {"DeleteContext", 1, Applying}, {"DeleteWithoutTimeout", 1, Applying},
+	{"Delete", 0, Deleting}, {"DeleteContext", 1, Deleting}, {"DeleteWithoutTimeout", 1, Deleting},
 	{"Exists", 0, Applying}, {"CustomizeDiff", 1, Planning},
 	{"ConfigureFunc", 0, Applying}, {"ConfigureContextFunc", 1, Applying},
 }
@@ -136,10 +140,11 @@ func (m *machine) registerAll(provider *object) {
 func (m *machine) bind(o *object) {
 	m.fuel = max(m.fuel, 0) + fuelPerResource
 	m.begin(o.registration.origin, o.registration.doubt)
-	b, suppressors := m.settle(o)
+	b, reader := m.settle(o)
 	o.registration.binding, m.binding = b, b
+	b.isDataSource = o.field("Create").isZero() && o.field("CreateContext").isZero() && o.field("CreateWithoutTimeout").isZero()
 
-	given := [...]value{{&data{b, Applying}}, {&data{b, Planning}}, {&data{b, Suppressing}}}
+	given := [...]value{Applying: {&data{b, Applying}}, Deleting: {&data{b, Deleting}}, Planning: {&data{b, Planning}}}
 	callAll := func(holder *object, fields []callback) {
 		for _, c := range fields {
 			m.callBack(holder.field(c.field), c.data, given[c.phase])
@@ -153,10 +158,18 @@ func (m *machine) bind(o *object) {
 	request.put(text{string: "ResourceData"}, given[Applying], true)
 	m.callBack(o.field("ConfigureProvider"), 1, value{request})
 
+	for _, h := range reader.hashes {
+		m.callBack(h.function, 0, elementOf(part{data: &data{b, Hashing}, place: h.place}))
+	}
+	if !o.isProvider() && m.doubt == nil {
+		m.result.Reads = append(m.result.Reads, b.reads)
+	}
+
 	// A schema is often copied, to a data source for one, with functions that are never called there.
 	m.doubt = always
-	for _, f := range suppressors {
-		m.callBack(f, 3, given[Suppressing])
+	suppressing := value{&data{b, Suppressing}}
+	for _, f := range reader.suppressors {
+		m.callBack(f, 3, suppressing)
 	}
 }
 
@@ -174,12 +187,12 @@ func (m *machine) callBack(f value, position int, d value) {
 	m.context = outer
 }
 
-// settle returns the binding of a resource, and the DiffSuppressFuncs in its schema.
-func (m *machine) settle(o *object) (*binding, []value) {
-	reader := schemaReader{machine: m, blocks: make(map[*object]*model.Attr)}
+// settle returns the binding of a resource, and the reader, which has the functions in its schema.
+func (m *machine) settle(o *object) (*binding, *schemaReader) {
+	reader := &schemaReader{machine: m, blocks: make(map[*object]*model.Attr)}
 	r := &model.Resource{Name: describe(o), Pos: o.mark.Pos, Schema: reader.block(value{o})}
 	extend(r, o.registration)
-	return &binding{Resource: r, pkg: o.pkg, written: make(map[string]bool)}, reader.suppressors
+	return &binding{Resource: r, pkg: o.pkg, written: make(map[string]bool), reads: newReads(r, m.origin), edited: make(map[string]bool)}, reader
 }
 
 func describe(o *object) string {

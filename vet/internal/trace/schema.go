@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/model"
@@ -15,9 +16,18 @@ const deepestBlock = 16
 // A schemaReader turns the objects of a schema into its model.
 type schemaReader struct {
 	*machine
-	blocks      map[*object]*model.Attr // so that a cycle of pointers becomes a cycle of blocks
-	open        []*object
+	blocks map[*object]*model.Attr // so that a cycle of pointers becomes a cycle of blocks
+	open   []*object
+	names  []string // the path to the attribute that is being read
+
 	suppressors []value
+	hashes      []hash
+}
+
+// A hash is the Set function of a schema, and the place of that set.
+type hash struct {
+	function value
+	place    model.Place
 }
 
 // schemaMaps returns the maps that SchemaMap may return for the resources.
@@ -62,16 +72,21 @@ func (r *schemaReader) block(resources value) *model.Attr {
 	entries, rest := elements(maps)
 	block.Open = rest != nil || maps.isZero() // then it was set in some way that was not seen
 	schemas, certain := make(map[string]value), make(map[string]bool)
+	marks := make(map[string]ir.Mark)
 	var names []string
 	for _, e := range entries {
 		name, _ := keyOf(e.key)
 		if schemas[name] == nil {
 			names = append(names, name)
+			marks[name] = located(e.key, ir.Mark{}).Mark
 		}
 		schemas[name], certain[name] = join(schemas[name], e.value), !e.maybe
 	}
 	for _, name := range names {
+		r.names = append(r.names, name)
 		attr := r.attribute(schemas[name], 0)
+		r.names = r.names[:len(r.names)-1]
+		attr.Mark = marks[name]
 		attr.Maybe = !certain[name] && !isInAll(maps, name)
 		block.Attrs[name] = attr
 	}
@@ -98,6 +113,16 @@ func (r *schemaReader) attribute(schemas value, depth int) *model.Attr {
 		Required:       mayBe("Required"),
 		Computed:       mayBe("Computed"),
 		WriteOnly:      mayBe("WriteOnly"),
+		ForceNew:       mayBe("ForceNew"),
+		Deprecated:     !field("Deprecated").isZero(),
+		Suppressed:     !field("DiffSuppressFunc").isZero(),
+		HasStateFunc:   !field("StateFunc").isZero(),
+		HasHash:        !isPlainHash(field("Set")),
+		MayBeSingle:    field("MaxItems").hasUnknown() || slices.Contains(field("MaxItems"), thing(literal("1"))),
+		IsSingle:       slices.Equal(field("MaxItems"), value{literal("1")}),
+		IsRequired:     field("Required").truth() == isTrue,
+		IsOptional:     field("Optional").truth() == isTrue,
+		IsDefaulted:    isFilled(field("Default")),
 		HasDefault:     !field("Default").isZero() || !field("DefaultFunc").isZero(),
 		IsWriteOnly:    field("WriteOnly").truth() == isTrue,
 		NonZeroDefault: isNonZero(field("Default")),
@@ -108,6 +133,9 @@ func (r *schemaReader) attribute(schemas value, depth int) *model.Attr {
 	}
 	if attr.Kind == model.List || attr.Kind == model.Set || attr.Kind == model.Map {
 		attr.Elem = r.element(attr.Kind, field("Elem"), depth)
+	}
+	if attr.Kind == model.Set && attr.HasHash {
+		r.hashes = append(r.hashes, hash{field("Set"), model.Place{Attr: attr, Names: strings.Join(r.names, ".")}})
 	}
 	return attr
 }
@@ -150,9 +178,27 @@ func isNonZero(v value) bool {
 	})
 }
 
+// isFilled reports whether v is surely a constant other than "".
+func isFilled(v value) bool {
+	return !slices.ContainsFunc(v, func(t thing) bool {
+		s, isText := t.(text)
+		return !isConstant(t) || isText && s.string == ""
+	})
+}
+
+// isPlainHash reports whether the Set function v tells all elements apart.
+func isPlainHash(v value) bool {
+	return v.isZero() || isOneOf(v, ir.Schema, "HashString", "HashInt")
+}
+
 func refusesZero(validate value) bool {
-	if c, ok := validate[0].(*closure); ok {
-		return len(validate) == 1 && c.name == ir.Validation+".IsPortNumber"
-	}
-	return len(validate) == 1 && validate[0] == nonZeroToken
+	return slices.Equal(validate, value{nonZeroToken}) || isOneOf(validate, ir.Validation,
+		"NoZeroValues", "IsPortNumber", "StringIsNotEmpty", "StringIsNotWhiteSpace", "IsUUID", "IsRFC3339Time", "IsMACAddress",
+		"IsCIDR", "IsIPAddress", "IsIPv4Address", "IsIPv6Address", "IsURLWithHTTPS", "IsURLWithHTTPorHTTPS")
+}
+
+// isOneOf reports whether v is one of the functions of the package that have these names.
+func isOneOf(v value, pkg string, names ...string) bool {
+	c, ok := v[0].(*closure)
+	return ok && len(v) == 1 && slices.Contains(names, strings.TrimPrefix(c.name, pkg+"."))
 }

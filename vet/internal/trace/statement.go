@@ -106,7 +106,7 @@ func (m *machine) run(n *ir.Node, fr *frame) flow {
 		return m.branch(n, fr)
 	case ir.Loop:
 		m.run(n.Args[1], fr)
-		return afterLoop(m.someRounds(n, fr, func() {}))
+		return afterLoop(m.someRounds(n, fr, isUnclear, func() {}))
 	case ir.Range:
 		return m.rangeOver(n, fr)
 	case ir.Breakable:
@@ -173,9 +173,9 @@ func (m *machine) branch(n *ir.Node, fr *frame) flow {
 }
 
 // someRounds runs the body of a loop once, to stand for any number of rounds.
-func (m *machine) someRounds(loop *ir.Node, fr *frame, enter func()) flow {
+func (m *machine) someRounds(loop *ir.Node, fr *frame, entered truth, enter func()) flow {
 	var f flow
-	m.perhaps(loop, isUnclear, func() {
+	m.perhaps(loop, entered, func() {
 		enter()
 		f = m.run(loop.Args[0], fr)
 	})
@@ -203,7 +203,7 @@ func (m *machine) rangeOver(n *ir.Node, fr *frame) flow {
 		entries, rest = nil, unknown
 	}
 	m.fuel -= len(entries)
-	if rest != nil {
+	if rest != nil || slices.ContainsFunc(over.objects(), func(o *object) bool { return o.repeats }) {
 		m.run(n.Args[1], fr)
 	}
 
@@ -211,6 +211,10 @@ func (m *machine) rangeOver(n *ir.Node, fr *frame) flow {
 		key := unknown
 		if entries[i].key != nil {
 			key = value{entries[i].key}
+		}
+		if name, ok := entries[i].key.(text); ok && len(entries[i].writes) > 0 {
+			name.stored = entries[i].writes[0]
+			key = value{name}
 		}
 		var round flow
 		body := func() {
@@ -230,25 +234,18 @@ func (m *machine) rangeOver(n *ir.Node, fr *frame) flow {
 		return round
 	})
 	if rest != nil {
-		f = f.or(m.someRounds(n, fr, func() { enter(m.yielded(over), rest) }))
+		entered := isUnclear
+		if !rest.hasUnknown() {
+			entered = isEither // the user decides whether there are elements
+		}
+		for _, t := range over {
+			if iterator, ok := t.(*closure); ok {
+				m.lose(value{iterator})
+			}
+		}
+		f = f.or(m.someRounds(n, fr, entered, func() { enter(unknown, rest) }))
 	}
 	return afterLoop(f)
-}
-
-// yielded returns the first variable of a range over what is not a known map or list.
-func (m *machine) yielded(over value) value {
-	var out value
-	for _, t := range over {
-		if v, ok := t.(*view); ok && v.many {
-			out = join(out, value{&view{data: v.data, place: v.place}})
-			continue
-		}
-		if c, ok := t.(*closure); ok {
-			m.lose(value{c})
-		}
-		out = join(out, unknown)
-	}
-	return out
 }
 
 func (m *machine) returned(n *ir.Node, fr *frame) {
@@ -332,7 +329,13 @@ func (m *machine) assignTo(target *ir.Node, v value, fr *frame) {
 	case ir.Field:
 		m.store(m.eval(target.Args[0], fr), value{text{string: target.Name}}, v)
 	case ir.Index:
-		m.store(m.eval(target.Args[0], fr), m.eval(target.Args[1], fr), v)
+		container, key := m.eval(target.Args[0], fr), m.eval(target.Args[1], fr)
+		m.store(container, key, v)
+		for _, o := range container.objects() {
+			o.noteWrite(key, target.Uses)
+		}
+	case ir.Copy:
+		m.overwrite(m.eval(target.Args[0], fr), v)
 	default: // through a pointer
 		for _, old := range target.Args {
 			m.surrender(m.eval(old, fr))

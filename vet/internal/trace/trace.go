@@ -13,6 +13,7 @@ package trace
 import (
 	"strings"
 
+	"github.com/tfvalue/tfvalue/vet/internal/fit"
 	"github.com/tfvalue/tfvalue/vet/internal/ir"
 	"github.com/tfvalue/tfvalue/vet/internal/model"
 )
@@ -21,6 +22,7 @@ import (
 type Result struct {
 	Visits     []*Visit
 	Extensions []*Extension
+	Reads      []*Reads
 
 	// Entered lists the exported functions and variables, of any package, that
 	// were reached from other code.
@@ -46,16 +48,24 @@ type Visit struct {
 	Use      *ir.Use
 	Key      string
 	KeyKnown bool
-	Names    map[string]string // the convert.Names that were passed
-	Resource *model.Resource   // nil if d is unknown
-	From     model.Place       // where the key starts
+	Type     *ir.Type    // that of the use, with type arguments in place
+	Fit      *fit.Result // of Type, if package convert decides that
+	Options  Options
+	Resource *model.Resource // nil if d is unknown
+	From     model.Place     // where the key starts
 	Phase    Phase
 	Origin   Origin
 
-	Conditional bool // it lies behind a condition that could not be decided
+	Conditional bool // it lies behind a condition that could not be decided, or its subject is one of several
 	Doubtful    bool // and that condition may be what keeps this resource away
 
-	doubt *doubt
+	Listed    bool // From is a set, and the subject is its List
+	IsElement bool // the subject is an element of a collection
+	MayBeNil  bool // and it may be nil
+	Picked    bool // a key that is no constant led here
+
+	doubt   *doubt
+	binding *binding
 }
 
 // A Phase is the kind of callback that a d was given to.
@@ -63,9 +73,11 @@ type Phase uint8
 
 // The phases.
 const (
-	Applying    Phase = iota // also reading, importing and configuring
-	Planning                 // CustomizeDiff
-	Suppressing              // a DiffSuppressFunc
+	Applying Phase = iota // also reading, importing and configuring
+	Deleting
+	Planning    // CustomizeDiff
+	Suppressing // a DiffSuppressFunc
+	Hashing     // the Set function of a schema, which gets an element and no d
 )
 
 // An Origin is where a trace began.
@@ -175,7 +187,13 @@ func Package(pkg *ir.Package, load func(path string) *ir.Package) *Result {
 		finish()
 	}
 	for _, visit := range m.result.Visits {
-		visit.Conditional, visit.Doubtful = isConditional(visit.doubt), m.isDoubtful(visit.doubt)
+		visit.Conditional = visit.Conditional || isConditional(visit.doubt)
+		// Any condition may be there to tell the blocks of one resource apart.
+		isInside := visit.From.Names != "" || visit.Use.Verb == ir.Assertion
+		visit.Doubtful = isInside && visit.Conditional || m.isDoubtful(visit.doubt)
+		if visit.isOfEditedPart() {
+			visit.Resource = nil
+		}
 	}
 	return &m.result
 }

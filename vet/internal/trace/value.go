@@ -11,7 +11,7 @@ import (
 type value []thing
 
 // A thing is one possibility: a token, a text, a literal, an *object, a
-// *closure, a *data or a *view. All are comparable.
+// *closure, a *data, a part, a view, an *option or a goType. All are comparable.
 type thing interface{ isThing() }
 
 // A token is a thing with no content.
@@ -22,12 +22,14 @@ const (
 	zeroToken          // nil, or the zero of any type
 	eitherToken        // a condition that goes both ways in practice, such as d.HasChange
 	strayToken         // the Schema map of a resource that was not identified
+	absentToken        // what is read for a key that the schema lacks, and all that is made from that
 	nonZeroToken       // a validation function that refuses zero
 )
 
 var (
 	unknown = value{unknownToken}
 	zero    = value{zeroToken}
+	absent  = value{absentToken}
 	either  = value{eitherToken}
 	yes     = value{literal("true")}
 	no      = value{literal("false")}
@@ -38,6 +40,7 @@ type text struct {
 	string
 	mark    *ir.Mark
 	guessed bool
+	stored  *ir.Use // that put it in the map from which a range has taken it
 }
 
 // A literal is a bool or a number, as Go writes it.
@@ -49,13 +52,16 @@ type data struct {
 	phase   Phase
 }
 
-// A view is a value.Value, a *value.Reader or a raw cty.Value of some part of a d. With many, it
-// is the sequence that Blocks returns.
+// A view is a value.Value, a tfvalue.Block or a raw cty.Value of some part of a
+// d, or an Optional or a Change of one. With many, it is a slice of Blocks.
 type view struct {
 	data  *data
 	place model.Place
 	many  bool
 }
+
+// A goType is a type argument.
+type goType struct{ *ir.Type }
 
 func (token) isThing()    {}
 func (text) isThing()     {}
@@ -63,7 +69,9 @@ func (literal) isThing()  {}
 func (*object) isThing()  {}
 func (*closure) isThing() {}
 func (*data) isThing()    {}
-func (*view) isThing()    {}
+func (view) isThing()     {}
+func (part) isThing()     {}
+func (goType) isThing()   {}
 
 // Past this many constants a value is as good as unknown.
 const mostConstants = 16
@@ -90,7 +98,8 @@ func isConstant(t thing) bool {
 }
 
 func isUnknown(t thing) bool {
-	return t == unknownToken || t == eitherToken || t == strayToken || t == nonZeroToken
+	_, isToken := t.(token)
+	return isToken && t != zeroToken
 }
 
 func (v value) hasUnknown() bool { return slices.ContainsFunc(v, isUnknown) }

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,22 +19,26 @@ func (m *machine) use(n *ir.Node, c *closure, args arguments) []value {
 		if use.Subject > 0 {
 			subject = args.at(use.Subject - 1)
 		}
-		names, namesKnown := fieldNames(use, args)
-		if !namesKnown {
-			m.blindWrites(subject)
+		options, optionsKnown := optionsOf(use, args)
+		if !optionsKnown {
+			m.lose(subject)
 			subject = unknown
 		}
 		for _, key := range keys(use, args) {
-			result = join(result, m.visit(use, subject, key, names))
+			result = join(result, m.visit(Visit{Use: use, Type: args.caller.resolve(use.Type), Options: options}, subject, key))
 		}
 	}
-	switch n.Uses[0].Verb {
-	case ir.ReadOk:
-		return []value{unknown, result}
-	case ir.Test, ir.Descend, ir.Iterate:
-		return []value{result}
-	case ir.Enter:
+	switch use := n.Uses[0]; {
+	case use.Verb == ir.Write && !use.Ours:
+		m.visitWritten(result, args.at(use.Written-1), false, 0)
+	case use.Verb == ir.ReadOk && result.hasUnknown():
+		return []value{result, unknown} // this is how shared code asks whether the key exists
+	case use.Verb == ir.ReadOk:
 		return []value{result, either}
+	case use.Call == "GetChange" || use.Call == "tfvalue.GetSetChange":
+		return []value{result, result}
+	case use.Verb != ir.Mention && !isWrite(use):
+		return []value{result}
 	}
 	return nil
 }
@@ -62,78 +65,109 @@ func keys(use *ir.Use, args arguments) []value {
 	return all
 }
 
-// fieldNames returns the convert.Names that the use is given, if they are all known.
-func fieldNames(use *ir.Use, args arguments) (map[string]string, bool) {
-	if use.Names == 0 {
-		return nil, true
-	}
-	names := make(map[string]string)
-	for _, v := range args.values[use.Names-1:] {
-		entries, rest := elements(v)
-		if rest != nil || args.spread {
-			return nil, false
-		}
-		for _, e := range entries {
-			from, _ := keyOf(e.key)
-			to, known := e.value.text()
-			if !known || e.maybe {
-				return nil, false
-			}
-			names[from] = to.string
-		}
-	}
-	return names, true
-}
-
-// visit records a use of key in each thing that subject may be. It returns the
-// view that the use gives or, for a test, its outcome.
-func (m *machine) visit(use *ir.Use, subject, key value, names map[string]string) value {
+// visit records a use of key in each thing that subject may be, as a copy of
+// the pattern. It returns what the use reads or writes or, for a test, its outcome.
+func (m *machine) visit(pattern Visit, subject, key value) value {
 	path, known := key.text()
+	pattern.Key, pattern.KeyKnown, pattern.Origin, pattern.doubt = path.string, known, m.origin, m.doubt
+	if path.stored != nil && pattern.Use.Verb == ir.Write && !pattern.Use.InBlock {
+		// In for k, v := range flat { d.Set(k, v) }, the slip is where flat was filled.
+		use := *pattern.Use
+		use.Pos, use.Silenced = path.stored.Pos, use.Silenced || path.stored.Silenced
+		pattern.Use = &use
+	}
 	var result value
 	for _, t := range subject {
-		if t == zeroToken {
+		if t == absentToken {
+			result = join(result, absent)
+		}
+		if t == zeroToken || t == absentToken {
 			continue
 		}
-		v := &Visit{Use: use, Key: path.string, KeyKnown: known, Names: names, Origin: m.origin, doubt: m.doubt}
-		if !use.InTest {
+		v := new(pattern)
+		if !v.Use.InTest {
 			m.result.Visits = append(m.result.Visits, v)
 		}
-		d, from := locate(t, use)
+		d := v.locate(t)
 		if d == nil {
-			if use.Ours && isWrite(use) && m.binding != nil {
-				m.binding.writesUnseen = true
-			}
+			m.noteStray(v)
 			result = join(result, unknown)
 			continue
 		}
-		v.Resource, v.From, v.Phase = d.binding.Resource, from, d.phase
+		v.Resource, v.Phase, v.binding = d.binding.Resource, d.phase, d.binding
 		if d.binding.isScratch {
 			v.doubt = always
 		}
-		if use.Ours && isWrite(use) {
+		if place, fault := v.Place(); v.isConverted() && v.KeyKnown && fault == nil {
+			v.Fit = v.Options.Check(v.Type, place.Attr, place.Names)
+		}
+		switch v.Use.Call {
+		case "SetNewComputed", "Clear", "customdiff.ComputedIf":
+			v.Resource.Replanned = append(v.Resource.Replanned, v.Key)
+		}
+		switch {
+		case v.Use.Ours && isWrite(v.Use):
 			d.binding.noteWrite(v)
+		case isWrite(v.Use) && d.binding.isDataSource:
+			d.noteRead(v) // what it writes is an output, though Optional
+		case !isWrite(v.Use) && v.Use.Verb != ir.Assertion:
+			d.noteRead(v)
 		}
 		result = join(result, outcome(v, d))
 	}
 	return result
 }
 
-func locate(t thing, use *ir.Use) (*data, model.Place) {
+// noteStray notes what a use may do to the current resource, if its subject is not known.
+func (m *machine) noteStray(v *Visit) {
+	switch {
+	case m.binding == nil || v.Use.Verb == ir.Assertion:
+	case isWrite(v.Use):
+		m.binding.writesUnseen = m.binding.writesUnseen || v.Use.Ours
+	case v.KeyKnown && v.Key != "":
+		m.binding.reads.noteNames(v.Key)
+	case !v.Use.Loose:
+		m.binding.reads.all[""] = true
+	}
+}
+
+// locate sets where the key of v starts in t, and returns the d that t belongs to, if any.
+func (v *Visit) locate(t thing) *data {
+	takesPart := v.Use.InBlock || v.Use.Verb == ir.Assertion
+	v.Picked = !v.Use.Constant && (v.Use.Key > 0 || v.Use.InBlock)
 	switch t := t.(type) {
 	case *data:
-		if use.Ours {
-			return t, model.Root(t.binding.View)
+		if takesPart {
+			return nil
 		}
-		return t, model.Root(t.binding.Schema)
-	case *view:
-		return t.data, t.place
+		v.From = model.Root(t.binding.Schema)
+		if v.Use.Ours {
+			v.From = model.Root(t.binding.View)
+		}
+		return t
+	case view:
+		if takesPart {
+			return nil
+		}
+		v.From = t.place
+		return t.data
+	case part:
+		if !takesPart || v.Use.InBlock && t.place.Attr.Kind != model.Object {
+			return nil
+		}
+		v.From, v.Picked = t.place, v.Picked || t.picked
+		v.Listed, v.IsElement, v.MayBeNil = t.listed, t.isElement, t.mayBeNil
+		return t.data
 	}
-	return nil, model.Place{}
+	return nil
 }
 
 // Place returns where the key of the visit leads.
 func (v *Visit) Place() (model.Place, *model.Fault) {
-	if v.Use.Ours {
+	switch {
+	case v.Use.InBlock:
+		return v.From.Name(v.Key)
+	case v.Use.Ours:
 		return v.From.Follow(v.Key)
 	}
 	return v.From.FollowSDK(v.Key)
@@ -144,16 +178,22 @@ func outcome(v *Visit, d *data) value {
 		return unknown
 	}
 	place, fault := v.Place()
-	if fault != nil {
-		return unknown // as a test, this is how shared code asks whether the key exists
+	switch {
+	case fault != nil:
+		return absent // as a test, this is how shared code asks whether the key exists
+	case v.Use.Verb == ir.Test:
+		return either
+	case v.Use.Verb == ir.Descend:
+		return value{view{data: d, place: place}}
+	case !v.Use.Ours:
+		return value{part{data: d, place: place, picked: v.Picked}}
+	case v.Use.Verb != ir.Front:
+	case v.Type.Kind == ir.TFBlock:
+		return value{view{data: d, place: place.Block()}}
+	case v.Type.Elem != nil && v.Type.Elem.Kind == ir.TFBlock:
+		return value{view{data: d, place: place.Block(), many: true}}
 	}
-	switch v.Use.Verb {
-	case ir.Descend:
-		return value{&view{data: d, place: place}}
-	case ir.Enter, ir.Iterate:
-		return value{&view{data: d, place: place.Block(), many: v.Use.Verb == ir.Iterate}}
-	}
-	return either
+	return unknown
 }
 
 func isWrite(use *ir.Use) bool {
@@ -162,44 +202,17 @@ func isWrite(use *ir.Use) bool {
 
 func (b *binding) noteWrite(v *Visit) {
 	switch {
-	case v.Phase != Applying:
+	case v.Phase == Planning:
 	case v.Use.Verb == ir.Write && v.KeyKnown:
 		b.written[v.Key] = true
-	case v.Use.Verb == ir.WriteAll && v.Use.Type.Kind == ir.Record:
-		for _, field := range v.Use.Type.Fields {
-			b.written[v.NameOf(field, b.View)] = true
+	case v.Fit != nil && !slices.Contains(v.Fit.Whole, ""):
+		for path := range v.Fit.Fields {
+			b.written[path] = true
 		}
 	default:
 		b.writesUnseen = true
 	}
 }
 
-// NameOf returns the attribute that field stands for in block, or "" if it is left out.
-func (v *Visit) NameOf(field ir.StructField, block *model.Attr) string {
-	for _, name := range []string{field.Tag, field.GoName} {
-		if renamed, ok := v.Names[name]; ok {
-			return renamed
-		}
-	}
-	if field.LeftOut {
-		return ""
-	}
-	if field.Tag != "" {
-		return field.Tag
-	}
-	for _, name := range slices.Sorted(maps.Keys(block.Attrs)) {
-		if strings.EqualFold(strings.ReplaceAll(name, "_", ""), strings.ReplaceAll(field.GoName, "_", "")) {
-			return name
-		}
-	}
-	return field.GoName
-}
-
-// blindWrites notes that anything may have been written to the d in subject.
-func (m *machine) blindWrites(subject value) {
-	for _, t := range subject {
-		if d, ok := t.(*data); ok {
-			d.binding.writesUnseen = true
-		}
-	}
-}
+// isConverted reports whether the use goes by the rules of package convert.
+func (v *Visit) isConverted() bool { return v.Use.Ours && (v.Use.Verb == ir.Read || isWrite(v.Use)) }

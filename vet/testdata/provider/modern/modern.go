@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/tfvalue/tfvalue"
 )
 
 type (
@@ -33,6 +34,9 @@ func allocated() *schema.Resource {
 		Schema: map[string]*schema.Schema{"port": new(schema.Schema{Type: schema.TypeInt})},
 		Read: func(d *schema.ResourceData, _ any) error {
 			write(d, key("prot"))
+			assert[int](d, "port")
+			assert[string](d, "port")
+			reader[bool]{d}.get[[]float64]("port")
 			return d.Set("port", "80") // want `"port" is a TypeInt in modern_allocated`
 		},
 	})
@@ -42,6 +46,17 @@ type key string
 
 func write[K ~string](d *schema.ResourceData, k K) {
 	d.Set(string(k), 1) // want `"prot" is not`
+}
+
+func assert[T any](d *schema.ResourceData, key string) T {
+	return func() T { return d.Get(key).(T) }() // want `"port" is a TypeInt in modern_allocated, so the assertion to string panics`
+}
+
+type reader[T any] struct{ d *schema.ResourceData }
+
+func (r reader[T]) get[U any](key string) {
+	tfvalue.Get[[]T](r.d, key) // want `cannot be read as \[\]bool`
+	tfvalue.Get[U](r.d, key)   // want `cannot be read as \[\]float64`
 }
 
 func iterated() *schema.Resource {

@@ -21,21 +21,31 @@ func edge() *schema.Resource {
 			"mtu":       {Type: schema.TypeInt, Optional: true},
 			"ratio":     {Type: schema.TypeFloat, Optional: true},
 			"advertise": {Type: schema.TypeBool, Optional: true},
-			"forgotten": {Type: schema.TypeBool, Optional: true},
+			"forgotten": {Type: schema.TypeBool, Optional: true}, // want `no code reads it`
 			"secret":    {Type: schema.TypeString, WriteOnly: true},
 			"tags":      {Type: schema.TypeMap},
 			"zones":     {Type: schema.TypeSet, Elem: &schema.Schema{Type: schema.TypeString}},
 			"route": {Type: schema.TypeList, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
 				"prefix": {Type: schema.TypeString},
 			}}},
+			"tls": {Type: schema.TypeList, MaxItems: 1, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+				"port": {Type: schema.TypeInt},
+				"peer": {Type: schema.TypeSet, Elem: &schema.Resource{Schema: map[string]*schema.Schema{"host": {Type: schema.TypeString}}}},
+			}}},
 		},
-		Create: frontDoor,
+		Create: reads,
 		Read:   structs,
 		Update: changes,
-		Delete: readers,
+		Delete: blocks,
 		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
 			if d.HasChange("advertise") {
 				return d.ForceNew("advertise")
+			}
+			if tfvalue.Changed(d, "mtu", "name") {
+				d.ForceNew("name")
+				d.ForceNew("mtu") // want `"mtu" is Nullable in ours_edge.*; use sdkv2.ForceNew`
+				sdkv2.ForceNew(d, "mtu")
+				sdkv2.ForceNew(d, "mut") // want `sdkv2.ForceNew: "mut" is not`
 			}
 			return sdkv2.SetNew(d, "mtu", "large") // want `sdkv2.SetNew: "mtu" is a TypeInt`
 		},
@@ -44,7 +54,7 @@ func edge() *schema.Resource {
 
 type label string
 
-func frontDoor(d *schema.ResourceData, _ any) error {
+func reads(d *schema.ResourceData, _ any) error {
 	tfvalue.Get[label](d, "name")
 	tfvalue.Get[string](d, "id")
 	tfvalue.Get[int64](d, "mtu")
@@ -52,6 +62,7 @@ func frontDoor(d *schema.ResourceData, _ any) error {
 	tfvalue.Get[[]label](d, "zones")
 	tfvalue.Get[map[string]string](d, "tags")
 	tfvalue.Lookup[string](d, `tags["a.b"]`)
+	tfvalue.Lookup[string](d, "tags.app.example.com/name")
 	tfvalue.Lookup[string](d, "route[0].prefix")
 	tfvalue.Lookup[string](d, "metadata.anything")
 
@@ -61,39 +72,43 @@ func frontDoor(d *schema.ResourceData, _ any) error {
 	tfvalue.Get[int32](d, "mtu")         // want `cannot be read as int32`
 	tfvalue.Lookup[int](d, "ratio")      // want `use float64`
 	tfvalue.IfChanged[[]int](d, "zones") // want `use \[\]string`
-	tfvalue.Get[[]string](d, "route")    // want `read it with convert.To or a Reader`
+	tfvalue.Get[[]string](d, "route")    // want `use Blocks`
 	tfvalue.Get[string](d, "zones.0")    // want `"zones" is a set, which has no indexes`
-	tfvalue.Get[string](d, "tags.a.b")   // want `has nothing inside it`
+	tfvalue.Get[string](d, "name.a")     // want `has nothing inside it`
 	tfvalue.Get[string](d, "route..x")   // want `malformed`
 	tfvalue.Changed(d, "name", "secret") // want `"secret" is write-only`
 	d.Get("metadata")                    // want `it is Native, so only tfvalue's functions know it`
 	return nil
 }
 
-func readers(d *schema.ResourceData, _ any) error {
+func blocks(d *schema.ResourceData, _ any) error {
 	route, _ := sdkv2.Input(d).At("route.0")
 	value.Get[string](route, "prefix")
-	value.Get[string](route, "name") // want `value.Get: "name" is not`
-	return sdkv2.Input(d).Read(func(r *value.Reader) {
-		value.Field[uint16](r, "mtu")
-		value.Slice[string](r, "zones")
-		r.Bool("name") // want `Bool: "name" is a TypeString`
-		for route := range r.Blocks("route") {
-			readRoute(route)
-		}
-		if route, ok := r.Block("route"); ok {
-			route.Int("prefix") // want `"prefix" is a TypeString`
-		}
-		for link := range r.Blocks("link") {
-			link.Int("mbps")
-			link.Int("mpbs") // whole `did you mean "mbps"`
-		}
-	})
+	value.Get[string](route, "name") // want `value.Get: "route.name" is not`
+
+	for _, route := range tfvalue.Blocks(d, "route") {
+		readRoute(route)
+	}
+	for _, link := range tfvalue.Get[[]tfvalue.Block](d, "link") {
+		link.Get[int]("mbps")
+		link.Get[int]("mpbs") // want `did you mean "mbps"`
+	}
+	tls := tfvalue.Get[tfvalue.Block](d, "tls")
+	tls.Lookup[string]("port")                // want `Block.Lookup: "tls.port" is a TypeInt`
+	tls.Blocks("peer")[0].Get[string]("hots") // want `"tls.peer.hots" is not`
+	tls.Blocks("port")                        // want `cannot be read as \[\]tfvalue.Block; use int`
+	tls.Decode[struct{ Port bool }]("")       // want `Block.Decode: "tls.port" is a TypeInt`
+	value.Get[int](tls.Value(), "prot")       // want `did you mean "port"`
+	tfvalue.Get[tfvalue.Block](d, "route")    // want `cannot be read as tfvalue.Block; use Blocks`
+	if tls, ok := tfvalue.Lookup[tfvalue.Block](d, "tls").Get(); ok {
+		return tls.Errorf("prot", "") // want `Block.Errorf: "tls.prot" is not`
+	}
+	return nil
 }
 
-func readRoute(r *value.Reader) {
-	r.String("prefix")
-	r.String("prefx") // want `did you mean "prefix"`
+func readRoute(route tfvalue.Block) {
+	route.Get[string]("prefix")
+	route.Get[string]("prefx") // want `did you mean "prefix"`
 }
 
 type common struct {
@@ -110,6 +125,12 @@ type tagged struct {
 	} `cty:"route"`
 }
 
+// Every attribute but the id has a field, so more fields do no harm.
+type route struct {
+	Prefix string
+	Links  []string `json:"links"`
+}
+
 type response struct {
 	Name     string `json:"display_name,omitempty"`
 	Revision string `json:"revision"`
@@ -124,17 +145,30 @@ type mistaken struct {
 	} `cty:"route"`
 }
 
-var names = convert.Names{"display_name": "name", "revision": ""}
+var names = convert.Names{
+	"display_name": "name",
+	"revision":     "",
+	"links":        "", // it matches in only one of its uses
+	"secret":       "", // an attribute
+	"secert":       "", // want `the option for "secert" matches no field and no attribute, wherever it is used; did you mean "secret"`
+}
 
 func structs(d *schema.ResourceData, _ any) error {
 	convert.To[tagged](sdkv2.Input(d))
-	convert.To[response](sdkv2.Input(d), names)
-	convert.To[mistaken](sdkv2.Input(d)) // want `"mtu" is a TypeInt` `"route.prefixes" is not .* comes from field Prefix`
-	sdkv2.SetAll(d, &tagged{})
-	sdkv2.SetAll(d, response{}, convert.Names{"display_name": "name"}) // want `"revision" is not .* convert.Names`
+	tfvalue.Decode[response](d, "", names)
+	tfvalue.Decode[[]route](d, "route", []convert.Option{names, nil}...)
+	convert.To[mistaken](sdkv2.Input(d))                               // want `"mtu" is a TypeInt` `field Prefix .* is tagged "prefixes", which is no attribute`
+	sdkv2.SetAll(d, &tagged{}, convert.OmitsZero("MTU", "nmae"))       // want `the option for "nmae"`
+	sdkv2.SetAll(d, response{}, convert.Names{"display_name": "name"}) // want `fields with no attribute \(revision\), and there are attributes with no field \(advertise, `
 	sdkv2.Set(d, "metadata", 1)
 	sdkv2.Set(d, "advertise", new(bool))
-	sdkv2.Set(d, "zones", "a") // want `use \[\]string`
+	sdkv2.Set(d, "zones", "a")        // want `use \[\]string`
+	sdkv2.Set(d, "note", time.Second) // want `does not convert to or from time.Duration; use string, or convert.Via`
+	sdkv2.Set(d, "note", time.Second, convert.Via(time.ParseDuration, nil))
+
+	alsoForFrom := convert.Names{"other": ""}
+	sdkv2.Set(d, "route", []route{}, alsoForFrom)
+	convert.From(nil, nil, alsoForFrom)
 	return d.Set("forgotten", true)
 }
 
@@ -145,10 +179,20 @@ func changes(d *schema.ResourceData, _ any) error {
 		tfvalue.Lookup[string](d, "name").Ptr()
 		tfvalue.Lookup[bool](d, "advertise").Ptr()
 	}
-	if changed, _ := sdkv2.HasChange(d, "ratio"); changed {
+	if changed := tfvalue.Changed(d, "ratio"); changed {
 		ratio, _ := value.Get[float64](sdkv2.Input(d), "ratio") // want `when "ratio" is removed`
 		ratio.Ptr()
 	}
+	tfvalue.ChangedExcept(d, "name", "tgas") // want `did you mean "tags"`
+	tfvalue.GetChange[[]string](d, "zones")
+	tfvalue.GetChange[string](d, "secret")                                   // want `"secret" is write-only`
+	tfvalue.GetChange[tfvalue.Block](d, "tls").Old.OrZero().Get[int]("prot") // want `"tls.prot" is not`
+	tfvalue.IfChanged[tfvalue.Block](d, "tls").Get[bool]("port")             // want `use int`
+	tfvalue.GetSetChange[string](d, "zones")
+	tfvalue.GetSetChange[int](d, "zones")           // want `cannot be read as \[\]int`
+	tfvalue.GetSetChange[tfvalue.Block](d, "route") // want `and not a set`
+	_, removed := tfvalue.GetSetChange[tfvalue.Block](d, "tls.0.peer")
+	removed[0].Get[int]("host") // want `"tls.peer.host" is a TypeString`
 	d.HasChange("note")
 	d.HasChange("advertise") // want `"advertise" is Nullable in ours_edge.*; use tfvalue.Changed`
 	return nil

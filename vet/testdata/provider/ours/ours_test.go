@@ -14,5 +14,5 @@ var (
 
 // A test's partial schema is no fault of the provider's.
 func TestFrontDoor(t *testing.T) {
-	frontDoor(schema.TestResourceDataRaw(t, map[string]*schema.Schema{}, nil), nil)
+	reads(schema.TestResourceDataRaw(t, map[string]*schema.Schema{}, nil), nil)
 }

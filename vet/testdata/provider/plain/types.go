@@ -38,6 +38,13 @@ func assertTypes(d *schema.ResourceData, _ any) error {
 	_ = before.(map[string]any)
 	_ = after.(map[string]string) // want `assert map\[string\]any`
 
+	both := d.Get("port")
+	_ = both.(int)
+	_ = both.(string) // want `assert int`
+	if _, ok := both.(int); ok {
+		_ = both.(bool) // want `assert int`
+	}
+
 	either := d.Get("zones")
 	if _, ok := either.([]any); !ok {
 		_ = either.(*schema.Set)

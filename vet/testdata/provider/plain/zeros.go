@@ -24,11 +24,15 @@ func zerosResource() *schema.Resource {
 		},
 		Create: func(d *schema.ResourceData, _ any) error {
 			var r request
+			filled := &request{Plain: 3}
 			if v, ok := d.GetOk("enabled"); ok { // want `"enabled" = false is never sent, though the default is not false`
 				r.Flag = pointer(v.(bool))
 			}
 			if v, ok := d.GetOk("retries"); ok { // want `"retries" = 0 is never sent`
-				r.Plain = v.(int)
+				filled.Plain = v.(int)
+			}
+			if v, ok := d.GetOk("retries"); ok {
+				r.Plain = v.(int) // it is still zero, so nothing is lost
 			}
 			if v, ok := d.GetOk("shared"); ok { // want `a pointer could say it; use tfvalue.Lookup\[bool\]`
 				shared := v.(bool)

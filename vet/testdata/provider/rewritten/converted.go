@@ -47,6 +47,7 @@ func converted(d *schema.ResourceData) {
 
 func plan(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	use(d.Get("name").(string), d.HasChange("member"))
+	planned(d)
 	return nil
 }
 

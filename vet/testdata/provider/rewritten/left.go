@@ -19,35 +19,15 @@ func left(d *schema.ResourceData) {
 	use(d.HasChange("secret"), d.HasChange("flagged"), d.HasChange("rule.#"), d.HasChanges())
 	use(d.Get("rule").([]any), d.Get(os.Args[0]).(string))
 
-	name, isString := d.Get("name").(string)
-	use(name, isString)
-
 	if v, ok := d.GetOk("enabled"); ok { // want `never sent`
 		use(v.(bool))
-	}
-	if v, ok := d.GetOk("name"); ok {
-		use(v.(string), ok)
-	}
-	if v, ok := d.GetOk("name"); ok {
-		copied := v
-		use(copied.(string))
 	}
 	if v, ok := d.GetOk("name"); ok {
 		v = 1
 		use(v)
 	}
-	if v, ok := d.GetOk("name"); ok {
-		s, _ := v.(string)
-		use(s)
-	}
 	if v, ok := d.GetOk("flagged"); ok {
 		use(v.(string))
-	}
-	if _, ok := d.GetOk("rule"); ok {
-		use()
-	}
-	if _, ok := d.GetOk("name"); ok == flag {
-		use()
 	}
 	if string := 1; flag {
 		if _, ok := d.GetOk("name"); ok {
@@ -55,9 +35,34 @@ func left(d *schema.ResourceData) {
 		}
 	}
 
+	recomputed(d)
+	testedHelper(d.Get("rule").([]any))
+	helperOfOtherBuild(d.Get("rule").([]any))
+
 	var getter interface{ Get(string) any } = d
 	use(getter.Get("name").(string))
 }
+
+// In CustomizeDiff, d.Get has the configured value of a suppressed diff, and d.HasChange its false alarms.
+func planned(d *schema.ResourceDiff) {
+	use(d.Get("quiet").(string), d.HasChange("name"), len(d.Get("tags").(map[string]any)))
+	d.SetNewComputed("serial")
+}
+
+// In the Delete of a replacement, d.Get has the text of the next object.
+func deleted(d *schema.ResourceData, _ any) error {
+	use(d.Get("hashed").(string))
+	return nil
+}
+
+// To tfvalue, a value that is only yet to be computed has not changed.
+func recomputed(d *schema.ResourceData) { use(d.HasChange("serial")) }
+
+// A test calls this with a list of its own.
+func testedHelper(rules []any) { use(rules[0].(map[string]any)["host"].(string)) }
+
+// A file for another system calls this.
+func helperOfOtherBuild(rules []any) { use(rules[0].(map[string]any)["host"].(string)) }
 
 func suppress(_, _, _ string, d *schema.ResourceData) bool { return d.Get("name").(string) == "" }
 

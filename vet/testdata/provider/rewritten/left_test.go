@@ -9,3 +9,5 @@ func TestTested(t *testing.T) {
 	tested(d)
 	use(d.Get("name").(string))
 }
+
+func useHelper() { testedHelper([]any{map[string]any{"host": ""}}) }

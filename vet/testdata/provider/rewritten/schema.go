@@ -22,12 +22,14 @@ func thing() *schema.Resource {
 		"tags":     {Type: schema.TypeMap},
 		"rule":     {Type: schema.TypeList, Elem: block()},
 		"member":   {Type: schema.TypeSet, Elem: block()},
+		"hashed":   {Type: schema.TypeString, StateFunc: func(any) string { return "" }},
+		"serial":   {Type: schema.TypeString, Computed: true},
 		"quiet":    {Type: schema.TypeString, DiffSuppressFunc: suppress},
 	}
 	if flag {
 		s["flagged"] = &schema.Schema{Type: schema.TypeString}
 	}
-	return &schema.Resource{Schema: s, CustomizeDiff: plan, Create: func(d *schema.ResourceData, _ any) error {
+	return &schema.Resource{Schema: s, CustomizeDiff: plan, Delete: deleted, Create: func(d *schema.ResourceData, _ any) error {
 		converted(d)
 		left(d)
 		shared(d)

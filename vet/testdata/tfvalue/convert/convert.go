@@ -3,6 +3,13 @@ package convert
 
 import "github.com/tfvalue/tfvalue/value"
 
+type Option interface{ isOption() }
+
 type Names map[string]string
 
-func To[T any](value.Value, ...Names) (_ T, _ error) { return }
+func (Names) isOption() {}
+
+func Via[A, F any](func(A) (F, error), func(F) (A, error)) Option { return nil }
+func OmitsZero(...string) Option                                  { return nil }
+func To[T any](value.Value, ...Option) (_ T, _ error)             { return }
+func From(any, any, ...Option) (_ value.Value, _ error)           { return }

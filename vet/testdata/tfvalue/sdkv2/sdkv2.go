@@ -21,9 +21,9 @@ type Extension struct {
 
 type Options struct{ Resources, DataSources map[string]Extension }
 
-func NewServer(*schema.Provider, Options) (any, error)              { return nil, nil }
-func Input(Data) (_ value.Value)                                    { return }
-func HasChange(Data, ...string) (bool, error)                       { return false, nil }
-func Set(*schema.ResourceData, string, any, ...convert.Names) error { return nil }
-func SetAll(*schema.ResourceData, any, ...convert.Names) error      { return nil }
-func SetNew(*schema.ResourceDiff, string, any) error                { return nil }
+func NewServer(*schema.Provider, Options) (any, error)               { return nil, nil }
+func Input(Data) (_ value.Value)                                     { return }
+func ForceNew(*schema.ResourceDiff, string) error                    { return nil }
+func Set(*schema.ResourceData, string, any, ...convert.Option) error { return nil }
+func SetAll(*schema.ResourceData, any, ...convert.Option) error      { return nil }
+func SetNew(*schema.ResourceDiff, string, any) error                 { return nil }

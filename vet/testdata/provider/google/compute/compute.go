@@ -37,7 +37,7 @@ func DataSourceDisk() *schema.Resource {
 	s["filter"] = &schema.Schema{Type: schema.TypeString}
 	return &schema.Resource{Schema: s, Read: func(d *schema.ResourceData, meta any) error {
 		_, _ = d.Get("filter").(string), d.Get("key.0.raw").(string)
-		_ = d.Get("key.0.raw").(int) // want `"key.0.raw" is a TypeString`
+		_ = d.Get("key.0.raw").(int) // want `"key.raw" is a TypeString`
 		d.Get("key.0.row")           // want `did you mean "raw"`
 		return readDisk(d, meta)
 	}}

@@ -25,6 +25,9 @@ type Schema struct {
 	Type                                              ValueType
 	Optional, Required, Computed, ForceNew, WriteOnly bool
 	Default, Elem                                     any
+	Deprecated                                        string
+	StateFunc                                         func(any) string
+	Set                                               func(any) int
 	MaxItems                                          int
 	ValidateFunc                                      func(any, string) ([]string, []error)
 	DiffSuppressFunc                                  func(k, old, new string, d *ResourceData) bool
@@ -74,7 +77,14 @@ type Provider struct {
 
 type Set struct{}
 
-func (*Set) List() []any { return nil }
+func NewSet(func(any) int, []any) *Set { return nil }
+func HashString(any) int               { return 0 }
+
+func (*Set) List() []any          { return nil }
+func (*Set) Len() int             { return 0 }
+func (*Set) Add(any)              {}
+func (*Set) Contains(any) bool    { return false }
+func (*Set) Difference(*Set) *Set { return nil }
 
 func HashResource(*Resource) func(any) int { return nil }
 
@@ -84,17 +94,18 @@ func TestResourceDataRaw(t any, schema map[string]*Schema, raw map[string]any) *
 
 type ResourceData struct{}
 
-func (*ResourceData) Id() string                      { return "" }
-func (*ResourceData) Get(string) any                  { return nil }
-func (*ResourceData) GetOk(string) (any, bool)        { return nil, false }
-func (*ResourceData) GetOkExists(string) (any, bool)  { return nil, false }
-func (*ResourceData) GetChange(string) (any, any)     { return nil, nil }
-func (*ResourceData) HasChange(string) bool           { return false }
-func (*ResourceData) HasChanges(...string) bool       { return false }
-func (*ResourceData) HasChangesExcept(...string) bool { return false }
-func (*ResourceData) Set(string, any) error           { return nil }
-func (*ResourceData) GetRawConfig() (_ cty.Value)     { return }
-func (*ResourceData) Identity() *IdentityData         { return nil }
+func (*ResourceData) Id() string                       { return "" }
+func (*ResourceData) Get(string) any                   { return nil }
+func (*ResourceData) GetOk(string) (any, bool)         { return nil, false }
+func (*ResourceData) GetOkExists(string) (any, bool)   { return nil, false }
+func (*ResourceData) GetChange(string) (any, any)      { return nil, nil }
+func (*ResourceData) HasChange(string) bool            { return false }
+func (*ResourceData) HasChanges(...string) bool        { return false }
+func (*ResourceData) HasChangesExcept(...string) bool  { return false }
+func (*ResourceData) Set(string, any) error            { return nil }
+func (*ResourceData) GetRawConfig() (_ cty.Value)      { return }
+func (*ResourceData) GetRawConfigAt(any) (_ cty.Value) { return }
+func (*ResourceData) Identity() *IdentityData          { return nil }
 
 type ResourceDiff struct{}
 

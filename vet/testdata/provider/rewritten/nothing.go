@@ -1,0 +1,3 @@
+// This file has no declarations.
+
+package rewritten

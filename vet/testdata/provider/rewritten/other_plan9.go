@@ -1,0 +1,3 @@
+package rewritten
+
+func init() { helperOfOtherBuild([]any{}) }

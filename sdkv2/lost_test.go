@@ -171,6 +171,7 @@ func TestMovingIntoNativeNeverReplacesOverAnEntryThatTheSDKLost(t *testing.T) {
 			r.Stored = old.Stored
 			must(t, r.Apply("other = \"x\"\ntags = "+tags).Check(sdktest.Update, nil))
 			must(t, r.Plan("other = \"x\"\ntags = "+tags).Check(sdktest.None, nil))
+			must(t, r.Apply(`tags = [{ l = "x" }]`).Check(sdktest.Replace, nil))
 			must(t, r.Apply(`tags = [{ l = "", m = "", n = "" }]`).Check(sdktest.Replace, nil))
 			must(t, r.Apply(`tags = [{ l = "", m = "", o = "" }]`).Check(sdktest.Replace, nil))
 		})

@@ -233,17 +233,6 @@ func TestMalformedRequestsAreDiagnostics(t *testing.T) {
 	}
 }
 
-func TestImportOfADynamicValuePlansNothing(t *testing.T) {
-	tofutest.Both(t, func(r *tofutest.Run) {
-		thing := newThing(fields{}, sdkv2.Extension{Native: anything, ForceNew: []string{"any"}}).start(r)
-		r.Apply(`any = {a = ["x"]}`, sdktest.Create, nil)
-		thing.store("any", fixture.Must(convert.From(map[string][]string{"a": {"x"}}, cty.DynamicPseudoType)))
-		r.Import("id", nil)
-		r.Plan(`any = {a = ["x"]}`, sdktest.None, nil)
-		r.Plan(`any = {a = ["y"]}`, sdktest.Replace, nil)
-	})
-}
-
 func TestFailedCreateLeavesDeleteItsNativeValues(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		thing := newThing(fields{}, sdkv2.Extension{Native: anything})

@@ -132,16 +132,6 @@ func TestSuppressedDiffsHold(t *testing.T) {
 	must(t, r.Apply("b {}\nother = \"on\"").Check(sdktest.Update, sdktest.Want{"flag": nil, "s": nil, "b.0.flag": nil}))
 }
 
-func TestSetBlocksThatDifferOnlyByNull(t *testing.T) {
-	thing := newThing(fields{"u": optional(schema.TypeSet, blocksOf(fields{"flag": optional(schema.TypeBool), "n": optional(schema.TypeInt)}))}, nullable("u.flag"))
-	r := thing.resource()
-	fails(t, r.Plan("u { n = 1 }\nu {\nn = 1\nflag = false\n}").Err(), "u: two blocks differ only")
-	must(t, r.Apply(`u { n = 1 }`).Err())
-	twins := []object{{"n": 1}, {"n": 1, "flag": false}}
-	thing.drift("u", twins)
-	must(t, r.Refresh().Check(sdktest.None, sdktest.Want{"u": twins}))
-}
-
 func TestSetStringsWithOneChecksum(t *testing.T) {
 	thing := newThing(fields{"words": optional(schema.TypeSet, of(schema.TypeString)), "b": optional(schema.TypeSet, blocksOf(fields{"word": optional(schema.TypeString)})), "hosts": optional(schema.TypeSet, of(schema.TypeString), func(s *schema.Schema) {
 		s.Set = func(v any) int { return schema.HashString(strings.ToLower(v.(string))) }
@@ -226,7 +216,7 @@ func TestRollingBackAndForwardNeverReplaces(t *testing.T) {
 		r.Upgrade(thing.provider.GRPCProvider())
 		r.Refresh(sdktest.Want{"flag": false})
 		r.Upgrade(thing.server())
-		warns(r, r.Plan(``, sdktest.None, nil), "flag")
+		hasNoWarning(r, r.Plan(``, sdktest.None, nil))
 	})
 }
 

@@ -511,7 +511,11 @@ func (m moment) checkSetBlocks(p place) error {
 			return found
 		}
 		var errs []error
-		for _, config := range origins(p.config, patternOfConfig) {
+		configs := origins(p.config, patternOfConfig)
+		if exists(p.source) && exists(p.config) && !loosely.alike(p.field, p.source, patternOfConfig(p.field, p.config)) {
+			configs = append(configs, noDatum{}) // the SDK has lost part of a block, which now looks like another
+		}
+		for _, config := range configs {
 			for _, source := range origins(p.source, patternOfPlan) {
 				errs = append(errs, m.checkPresence(place{p.path + ".*", elem, p.top, true, block, noDatum{}, config, noDatum{}, source}))
 			}

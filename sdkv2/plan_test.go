@@ -174,13 +174,13 @@ func TestD14DiffSuppressFuncTellsUnsetFromZero(t *testing.T) {
 				return new == ""
 			}
 		}
-		wasAskedOnlyAbout := func(wanted string) {
+		wasAskedOnlyAbout := func(wanted ...string) {
 			r.Helper()
 			var got []string
 			for text := range asked.Range {
 				got = append(got, text.(string))
 			}
-			if !slices.Equal(got, []string{wanted}) {
+			if slices.Sort(got); !slices.Equal(got, wanted) {
 				r.Errorf("the function was asked about %q, want %q", got, wanted)
 			}
 			asked.Clear()
@@ -189,7 +189,7 @@ func TestD14DiffSuppressFuncTellsUnsetFromZero(t *testing.T) {
 		r.Apply(fmt.Sprint("v = ", c.nonZero), sdktest.Create, nil)
 		asked.Clear()
 		r.Plan(``, sdktest.None, sdktest.Want{"v": c.nonZero})
-		wasAskedOnlyAbout("")
+		wasAskedOnlyAbout("", fmt.Sprint(c.zero))
 		r.Plan(fmt.Sprint("v = ", c.zero), sdktest.Update, sdktest.Want{"v": c.zero})
 		wasAskedOnlyAbout(fmt.Sprint(c.zero))
 		r.Settle(`other = "x"`, sdktest.Update, sdktest.Want{"v": c.nonZero})

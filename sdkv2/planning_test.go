@@ -115,14 +115,14 @@ func TestTheSDKsTwoPassesOfAReplacementEachSeeTheirOwnState(t *testing.T) {
 	seen.check(t)
 }
 
-// A null is "" to a DiffSuppressFunc, and the zero is its text.
+// A null is "" to a DiffSuppressFunc, once it has been asked what the SDK asks.
 func TestWhatADiffSuppressFuncIsAskedAboutUnsetAndZero(t *testing.T) {
 	for _, c := range []struct {
 		ty                  schema.ValueType
 		before, after, want string
 	}{
 		{schema.TypeBool, `null`, `false`, "block.0.it: >false"},
-		{schema.TypeBool, `true`, `null`, "block.0.it: true>"},
+		{schema.TypeBool, `true`, `null`, "block.0.it: true>false\nblock.0.it: true>"},
 		{schema.TypeInt, `0`, `null`, "block.0.it: 0>"},
 		{schema.TypeString, `null`, `""`, `block.0.it: >""`},
 		{schema.TypeString, `""`, `null`, `block.0.it: "">`},
@@ -138,7 +138,7 @@ func TestWhatADiffSuppressFuncIsAskedAboutUnsetAndZero(t *testing.T) {
 		r := thing.applyAll(t, ourServer, config(c.before))
 		asked = nil
 		must(t, r.Plan(config(c.after)).Check(sdktest.Update, nil))
-		if len(asked) == 0 || strings.Count(strings.Join(asked, "\n")+"\n", c.want+"\n") != len(asked) {
+		if strings.Join(asked, "\n") != c.want {
 			t.Errorf("%s to %s: asked %q, want %q", c.before, c.after, asked, c.want)
 		}
 	}

@@ -168,7 +168,7 @@ func TestFailedApplyMakesNoRecord(t *testing.T) {
 		r.Upgrade(thing.server())
 		down.Store(true)
 		fails(r, r.TryApply("flag = false\nother = \"x\"").Err(), "the API is down")
-		warns(r, r.Plan(``, sdktest.None, nil), "-replace")
+		r.Plan(``, sdktest.None, nil)
 		down.Store(false)
 		r.Apply("flag = false\nother = \"x\"", sdktest.Update, nil)
 		r.Plan(`other = "x"`, sdktest.Replace, nil)
@@ -200,7 +200,8 @@ func TestZerosFromARefreshNeverReplace(t *testing.T) {
 		r.Refresh(sdktest.Want{"l.0.flag": false})
 		r.Plan(config, sdktest.None, nil)
 		r.Settle(config+`other = "x"`, sdktest.Update, nil)
-		r.Plan("l { n = 1 }\nl {}\nother = \"x\"", sdktest.Replace, nil)
+		// The first block is still not as configured, so no difference in l is known to be an edit.
+		r.Plan("l { n = 1 }\nl {}\nother = \"x\"", sdktest.None, nil)
 	})
 }
 
@@ -215,7 +216,7 @@ func TestForceNewSiblingInASet(t *testing.T) {
 		r.Plan(strings.Replace(zero, "false", "true", 1), sdktest.Replace, nil)
 		thing.drift("u", []object{{"key": "k", "flag": false}})
 		r.Upgrade(thing.server())
-		warns(r, r.Plan(unset, sdktest.None, nil), "-replace")
+		hasNoWarning(r, r.Plan(unset, sdktest.None, nil))
 
 		thing.start(r)
 		r.Apply(unset, sdktest.Create, nil)

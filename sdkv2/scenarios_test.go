@@ -364,7 +364,7 @@ func TestScenario27ImportWithPlainSetDoesNotReplace(t *testing.T) {
 		r.Apply(`flag = false`, sdktest.Create, nil)
 		r.Import("id", sdktest.Want{"flag": false})
 		r.Plan(`flag = false`, sdktest.None, nil)
-		warns(r, r.Plan(``, sdktest.None, nil), "-replace")
+		hasNoWarning(r, r.Plan(``, sdktest.None, nil))
 	})
 }
 
@@ -419,7 +419,7 @@ func TestScenario30OptingInNeverReplaces(t *testing.T) {
 			thing.CreateContext = crud(thing.send)
 			r.Apply(c[0], sdktest.Create, nil)
 			r.Upgrade(thing.server())
-			warns(r, r.Plan(c[1], sdktest.None, nil), "flag")
+			must(r, equal("warns", r.Plan(c[1], sdktest.None, nil).Diagnostics != nil, c[1] != ""))
 			r.Settle(c[1]+"\nother = \"x\"", sdktest.Update, nil)
 			r.Apply(`flag = true`, sdktest.Replace, nil)
 		}

@@ -18,13 +18,11 @@ type Options struct{ Resources, DataSources map[string]Extension }
 type Extension struct {
 	// Nullable lists the attributes whose null must differ from false, 0, "" and
 	// empty, with no indexes: "advertise", "route.advertise". They cannot be
-	// Required or write-only or have a default. Inside a set, elements must be
-	// matched up by content, so it may have no Computed, StateFunc or
-	// DiffSuppressFunc fields, and no custom hash.
+	// Required or write-only or have a default.
 	Nullable []string
 
 	// Native declares further attributes and blocks with cty types. The SDK never
-	// sees them: use the views, HasChange and Set.
+	// sees them: use package tfvalue and Set.
 	Native *types.Block
 
 	// ForceNew lists the top-level Native names whose change replaces the resource.

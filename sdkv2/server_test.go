@@ -31,13 +31,9 @@ import (
 )
 
 func TestWrongExtensionFailsAtStartUp(t *testing.T) {
-	inSet := func(extra *schema.Schema, options ...option) *schema.Schema {
-		return optional(schema.TypeSet, append(options, blocksOf(fields{"flag": optional(schema.TypeBool), "x": extra}))...)
-	}
 	f := fields{
 		"required": optional(schema.TypeString, required), "secret": optional(schema.TypeString, writeOnly), "default": optional(schema.TypeBool, defaults(true)),
-		"computed": inSet(optional(schema.TypeString, computed)), "lowered": inSet(optional(schema.TypeString, lowercased)), "suppressed": inSet(optional(schema.TypeString, ignoresCase)),
-		"hashed": inSet(optional(schema.TypeString), func(s *schema.Schema) { s.Set = schema.HashString }), "fine": inSet(optional(schema.TypeString)),
+		"fine": optional(schema.TypeSet, flagAndNumber()),
 	}
 	native := func(name string, a types.Attribute) sdkv2.Extension {
 		return sdkv2.Extension{Native: &types.Block{Attributes: attributes{name: &a}}}
@@ -46,8 +42,7 @@ func TestWrongExtensionFailsAtStartUp(t *testing.T) {
 	for about, e := range map[string]sdkv2.Extension{
 		`fine.flga: cannot be Nullable: no such attribute "flga"; did you mean "flag"`: nullable("fine.flga"),
 		"leave indexes out": nullable("fine.0.flag"), "required: cannot be Nullable": nullable("required"), "write-only": nullable("secret"),
-		"has a default": nullable("default"), "computed.flag: cannot": nullable("computed.flag"), "StateFunc": nullable("lowered.flag"),
-		"DiffSuppressFunc": nullable("suppressed.flag"), "custom hash": nullable("hashed.flag"), "blocks are never null": nullable("fine"),
+		"has a default": nullable("default"), "blocks are never null": nullable("fine"),
 		"fine: the SDK's schema has this name": native("fine", flag), "id: the SDK's": native("id", flag), "count: this name is reserved": native("count", flag),
 		"Upper: a name": native("Upper", flag), "x: one of Required": native("x", types.Attribute{Type: cty.Bool}),
 		"x: a NestedType needs protocol 6":  native("x", types.Attribute{Optional: true, NestedType: &types.Object{Nesting: types.NestingList}}),

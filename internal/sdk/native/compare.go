@@ -25,7 +25,8 @@ const (
 	nullOrZero
 )
 
-// Same reports whether a and b have the same data, whatever their types.
+// Same reports whether a, which is configured or planned, has the same data as b, whatever
+// their types.
 func Same(a, b tree.Value) bool { return sameJSON.holds(a, b) }
 
 func (l likeness) holds(a, b tree.Value) bool { return l.mayHold(a, b) && tree.IsWhollyKnown(a) }
@@ -100,7 +101,9 @@ func covers(a, b tree.Value, matches func(a, b tree.Value) bool) bool {
 }
 
 func (l likeness) mayHoldByElement(a, b tree.Value) bool {
-	unordered := a.Kind() == shape.Set || b.Kind() == shape.Set
+	// A set of the user's fits a list from the API in any order. But an edit from
+	// toset(["a", "b"]) to ["b", "a"] asks for an order that the API was not sent.
+	unordered := a.Kind() == shape.Set
 	switch {
 	case unordered && !tree.IsWhollyKnown(a):
 		return a.Len() >= b.Len() // elements may merge

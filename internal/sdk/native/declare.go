@@ -62,6 +62,9 @@ func Declare(block *types.Block, forceNew []string, sdkShape *shape.Shape, lifec
 			Member: m, Shape: shape.Of(m.Type), Field: sdkdata.NewNative(m), ForceNew: slices.Contains(forceNew, m.Name),
 			empty: members.Empty(m), hasComputed: members.Any(m, members.IsComputed),
 		}
+		if a.ForceNew {
+			a.Field.Mark(sdkdata.ForcesReplace)
+		}
 		as.All, names = append(as.All, a), append(names, m.Name)
 		if a.codec, err = msgpack.NewCodec(m.Type); err == nil {
 			err = a.checkPlace(sdkShape, lifecycle)

@@ -3,6 +3,7 @@ package native
 import (
 	"slices"
 
+	"github.com/tfvalue/tfvalue/internal/bind"
 	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
@@ -12,37 +13,60 @@ import (
 	"github.com/tfvalue/tfvalue/types"
 )
 
-// An Outcome is what a plan does with an attribute.
-type Outcome uint8
-
-const (
-	// InPlace plans it without a replacement, whether it changes or not.
-	InPlace Outcome = iota
-	// Replaces means that its change replaces the resource.
-	Replaces
-	// Held means that it differs in a way that the SDK cannot see, by no edit of the
-	// user's, and stays as it is rather than replace the resource.
-	Held
-)
-
-// Plan returns the value to plan, given the resource's configuration, proposal and state.
-func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Record) (tree.Value, Outcome) {
+// Plan returns the value to plan, given the resource's configuration, proposal and state. It follows the rules
+// of a Review, and notes its outcome there.
+func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Record, review *nullable.Review) tree.Value {
+	after := a.In(proposal)
+	if v := a.withUnknownBlocks(a.In(config)); !tree.Identical(v, a.In(config)) {
+		after = v
+	}
 	if state.State() != tree.Known {
-		return a.WithUnknowns(a.In(proposal)), InPlace
+		return a.WithUnknowns(after)
 	}
 	before := a.In(state)
-	after := carryComputed(a.Member, a.In(proposal), before)
+	after = carryComputed(a.Member, after, before)
+	replaces := a.ForceNew || review.IsForced(a.Field)
 	switch {
+	case after.State() == tree.Null && before.State() == tree.Null:
+		return before
 	case Same(after, before):
-		return before, InPlace
-	case a.ForceNew && a.isHidden(after, before) && !applied.IsEdited(a.Name, nullable.Outline(nil, a.In(config))):
-		return before, Held
-	case a.ForceNew:
-		return a.WithUnknowns(after), Replaces
+		// Terraform hides `{ password = var.secret }` at the path .password, which the map that an
+		// import has stored lacks. So a dynamic value is planned with the configuration's type.
+		return after
+	case replaces && a.isHidden(after, before) && !applied.IsAsConfigured(a.Field, before):
+		if nullable.AddsZero(after, before) {
+			review.IgnoredZeros = append(review.IgnoredZeros, a.Field)
+		}
+		return bind.WithKindsOf(after, before, a.Shape)
+	case replaces:
+		review.Replacing = append(review.Replacing, a.Field)
+		return a.WithUnknowns(after)
 	case a.keepsSDKsZeros(after, before, applied):
-		return before, InPlace
+		return before
 	}
-	return a.WithUnknowns(a.undecided(after, before, applied)), InPlace
+	return a.WithUnknowns(a.undecided(after, before, applied))
+}
+
+// withUnknownBlocks makes a single block unknown if all that is configured in it is. That is how
+// Terraform sends `dynamic "tls" { for_each = <unknown> }`, which may turn out to be no block.
+func (a *Attribute) withUnknownBlocks(v tree.Value) tree.Value {
+	if tree.IsWhollyKnown(v) {
+		return v
+	}
+	return members.Rewrite(a.Member, v, func(m types.Member, v tree.Value) tree.Value {
+		if m.IsBlock && m.Nesting == types.NestingSingle && v.State() == tree.Known && !tree.IsWhollyKnown(v) && !holdsAValue(m, v) {
+			return tree.UnknownOf(v.Shape())
+		}
+		return v
+	})
+}
+
+func holdsAValue(m types.Member, v tree.Value) (holds bool) {
+	members.Rewrite(m, v, func(m types.Member, v tree.Value) tree.Value {
+		holds = holds || !m.IsBlock && v.State() == tree.Known
+		return v
+	})
+	return holds
 }
 
 // isHidden reports a difference that the SDK would not see.
@@ -102,34 +126,14 @@ func canBeTheSDKs(s *shape.Shape) bool {
 // keepsSDKsZeros reports whether the only difference is a zero that the SDK may have
 // stored for null. Moving an attribute into Native must plan nothing.
 func (a *Attribute) keepsSDKsZeros(after, before tree.Value, applied nullable.Record) bool {
-	return a.mayBeTheSDKs(applied) && sdkdata.LooselyEqual(after, before) && !addsZero(after, before)
-}
-
-// addsZero reports whether after, which is loosely equal to before, has a zero where
-// before has null.
-func addsZero(after, before tree.Value) bool {
-	if after.State() != tree.Known || before.State() != tree.Known {
-		return after.State() == tree.Known
-	}
-	befores := sdkdata.CounterpartsIn(nil, after, before, sdkdata.Unchanged)
-	for i := range after.Len() {
-		if addsZero(after.Child(i), befores.Of(i)) {
-			return true
-		}
-	}
-	return false
+	return a.mayBeTheSDKs(applied) && sdkdata.LooselyEqual(after, before) && !nullable.AddsZero(after, before)
 }
 
 // undecided makes unknown whatever would give way to the stored value if the unknowns in
 // after turn out to be what is stored. Terraform then plans again, and refuses a plan
-// that has a map where the first had an object, or false where it had null.
+// that has false where the first had null.
 func (a *Attribute) undecided(after, before tree.Value, applied nullable.Record) tree.Value {
-	switch {
-	case tree.IsWhollyKnown(after):
-		return after
-	case a.Shape.HasDynamic && !after.Shape().Equal(before.Shape()) && sameJSON.mayHold(after, before):
-		return tree.UnknownOf(a.Shape)
-	case !a.mayBeTheSDKs(applied) || !nullOrZero.mayHold(after, before):
+	if tree.IsWhollyKnown(after) || !a.mayBeTheSDKs(applied) || !nullOrZero.mayHold(after, before) {
 		return after
 	}
 	return members.Rewrite(a.Member, after, func(m types.Member, v tree.Value) tree.Value {
@@ -214,14 +218,14 @@ func configuredKey(set types.Member, block tree.Value) string {
 	}))
 }
 
-// AddApplied notes the attribute in the Record of an apply that succeeded.
-func (a *Attribute) AddApplied(record *nullable.Record, config, plan, state tree.Value, applied nullable.Record) {
-	// Zeros of the SDK's that this plan has kept are still in the state after it.
-	kept := state.State() == tree.Known && tree.Equal(a.In(plan), a.In(state)) && a.mayBeTheSDKs(applied)
-	switch {
-	case a.ForceNew:
-		record.Note(a.Name, nullable.Outline(nil, a.In(config)))
-	case !kept || Same(carryComputed(a.Member, a.In(config), a.In(state)), a.In(state)):
-		record.Native = append(record.Native, a.Name)
-	}
+// IsStoredAsConfigured reports whether an apply has left the attribute as the user wrote it.
+func (a *Attribute) IsStoredAsConfigured(stored, config tree.Value) bool {
+	return Same(carryComputed(a.Member, config, stored), stored)
+}
+
+// IsWrittenByUs reports whether the state after an apply is free of the zeros that the SDK may
+// have stored. They are still there if the plan has kept them.
+func (a *Attribute) IsWrittenByUs(config, plan, state tree.Value, applied nullable.Record) bool {
+	isKept := state.State() == tree.Known && tree.Equal(a.In(plan), a.In(state)) && a.mayBeTheSDKs(applied)
+	return !isKept || a.IsStoredAsConfigured(a.In(state), a.In(config))
 }

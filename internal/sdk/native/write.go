@@ -161,5 +161,5 @@ func storableBlock(body *types.Schema, v tree.Value) (_ tree.Value, errs paths.E
 // reverse, and differs in nothing else.
 func (a *Attribute) Contradicts(state, plan tree.Value) bool {
 	planned := a.In(plan)
-	return !a.hasComputed && !Same(state, planned) && a.differsOnlyInNulls(state, planned)
+	return !a.hasComputed && !Same(planned, state) && a.differsOnlyInNulls(state, planned)
 }

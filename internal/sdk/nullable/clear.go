@@ -25,7 +25,7 @@ func MissingDiffs(f *sdkdata.Field, after, before tree.Value, diffed sdkdata.Key
 		case hasKeyedBlocks(f):
 			befores := sdkdata.CounterpartsIn(f, after, before, sdkdata.Unchanged)
 			for i := range after.Len() {
-				find(f.Child(i), childAddress(key, f.Child(i), i), after.Child(i), befores.Of(i))
+				find(f.Child(i), sdkdata.ChildKey(key, f.Child(i), i), after.Child(i), befores.Of(i))
 			}
 		}
 	}
@@ -45,7 +45,7 @@ func WithoutCleared(f *sdkdata.Field, key string, after, before tree.Value, isCl
 	}
 	befores := sdkdata.CounterpartsIn(f, after, before, sdkdata.Unchanged)
 	return tree.Rebuild(after, func(i int, child tree.Value) tree.Value {
-		return WithoutCleared(f.Child(i), childAddress(key, f.Child(i), i), child, befores.Of(i), isCleared)
+		return WithoutCleared(f.Child(i), sdkdata.ChildKey(key, f.Child(i), i), child, befores.Of(i), isCleared)
 	})
 }
 

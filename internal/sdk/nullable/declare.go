@@ -80,11 +80,6 @@ func find(block *sdkdata.Field, names []string) (f *sdkdata.Field, err error) {
 }
 
 func checkAllowed(f *sdkdata.Field) error {
-	for above := f.Parent; above != nil; above = above.Parent {
-		if reason := whyUnmatchable(above); reason != "" {
-			return fmt.Errorf("the elements of the set %s cannot be matched, because of %s", above.Path(), reason)
-		}
-	}
 	switch {
 	case f.Is(sdkdata.Undeclared):
 		return errors.New("the SDK keeps it itself")
@@ -98,28 +93,6 @@ func checkAllowed(f *sdkdata.Field) error {
 		return errors.New("blocks are never null; name an attribute inside them, or set ConfigMode to attr")
 	}
 	return nil
-}
-
-// whyUnmatchable says why the elements of a set may be planned otherwise than they are
-// configured. They have no address, so their content is all that we can match them by.
-func whyUnmatchable(set *sdkdata.Field) string {
-	switch {
-	case !set.Is(sdkdata.Set):
-		return ""
-	case set.Is(sdkdata.CustomHash):
-		return "its custom hash"
-	case declaresSuppression(set):
-		return "a DiffSuppressFunc"
-	case set.Elem.Holds(sdkdata.Computed):
-		return "a Computed field"
-	case set.Elem.Holds(sdkdata.StateFunc):
-		return "a StateFunc"
-	}
-	return ""
-}
-
-func declaresSuppression(f *sdkdata.Field) bool {
-	return f != nil && (f.Schema.DiffSuppressFunc != nil || declaresSuppression(f.Elem) || slices.ContainsFunc(f.Fields, declaresSuppression))
 }
 
 // isForceNew reports whether the SDK would replace the resource over an edit of f. An

@@ -1,147 +1,129 @@
 package nullable
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// A Review decides about each change in a plan that the SDK does not see:
+// A Review decides about each change in a plan that the SDK does not see, such as from a stored
+// `flag = false` to a configuration that leaves flag out:
 //
 //  1. If a DiffSuppressFunc suppresses it, the prior value stays.
 //  2. If the attribute can be changed in place, it is planned.
-//  3. If the user has edited the attribute in that way since it was last applied, it
-//     replaces the resource.
+//  3. If it is the user's edit, it replaces the resource.
 //  4. Otherwise it comes from the API, an import or an older release, and is held back.
 type Review struct {
-	// Applied and Configured are the Records of the last apply and of this plan.
-	Applied, Configured Record
-	// Creating says that there is nothing to replace.
-	Creating bool
 	// Suppresses, if set, asks the DiffSuppressFuncs about a change at the SDK's key.
 	Suppresses func(f *sdkdata.Field, key string, before, after tree.Value) bool
+	// Creating says that there is nothing to replace.
+	Creating bool
+	// Forced are the attributes that cannot be changed in place in this plan alone, by sdkv2.ForceNew.
+	Forced []*sdkdata.Field
+	// IsEdited says that the attribute under review was stored as configured, and is no longer
+	// configured so.
+	IsEdited bool
 
-	// Held and Replacing are the attributes to which rules 4 and 3 applied.
-	Held, Replacing []*sdkdata.Field
+	// Replacing are the attributes to which rule 3 applied.
+	Replacing []*sdkdata.Field
+	// IgnoredZeros are those in which rule 4 held back a zero that the user has written. The
+	// reverse goes without saying: old state is full of zeros that meant unset.
+	IgnoredZeros []*sdkdata.Field
 }
 
-// A spot is one place in an attribute.
-type spot struct {
+// A change is one place of an attribute, in the plan and in the state.
+type change struct {
 	field                 *sdkdata.Field
+	key                   string // as the SDK has it
 	after, before, answer tree.Value
-
-	key                           string // as the SDK has it
-	addressAfter, addressBefore   string // as a Record has it
-	isAnswered                    bool   // the SDK has been asked, even if it has no answer for this place
-	inUneditedSet, dependsOnLater bool
 }
 
 // Attribute returns after, the value to plan for the top-level attribute f, without the
 // changes from before that are suppressed or held back. answer is the SDK's own plan,
 // which shows what else it has failed to see. Before the SDK is asked, it is unavailable.
 func (r *Review) Attribute(f *sdkdata.Field, after, before, answer tree.Value) tree.Value {
-	return r.review(spot{
-		field: f, after: after, before: before, answer: answer, isAnswered: answer.State() != tree.Unavailable,
-		key: f.Name, addressAfter: f.Name, addressBefore: f.Name,
-	})
+	if !f.Holds(sdkdata.ForcesReplace) && r.Forced == nil && (r.Suppresses == nil || !f.Holds(sdkdata.Suppressed)) {
+		return after // a shortcut: rule 2 applies to all of it
+	}
+	return r.review(change{f, f.Name, after, before, answer})
 }
 
-func (r *Review) review(at spot) tree.Value {
-	f := at.field
-	concerns := f.Holds(sdkdata.ForcesReplace) || r.Suppresses != nil && f.Holds(sdkdata.Suppressed)
-	if !concerns || !f.Holds(sdkdata.Nullable) || at.before.State() == tree.Unavailable {
-		return at.after
+func (r *Review) review(c change) tree.Value {
+	f := c.field
+	// In a deferred plan even the state may be unknown.
+	if state := c.before.State(); !f.Holds(sdkdata.Nullable) || state == tree.Unavailable || state == tree.Unknown {
+		return c.after
 	}
+	replaces := f.Is(sdkdata.ForcesReplace) || f.Is(sdkdata.Nullable|sdkdata.Set) && r.IsForced(f)
 	switch {
-	case !isHidden(f, at.after, at.before) && !at.isMissedBySDK():
-		return r.reviewChildren(at)
-	case r.Suppresses != nil && r.Suppresses(f, at.key, at.before, at.after):
-		return at.before
-	case r.Creating || !f.Is(sdkdata.ForcesReplace):
-		return at.after
-	case r.isEdit(at):
+	case !isHidden(f, c.after, c.before) && !(replaces && c.isPlannedAway()):
+		return r.reviewChildren(c)
+	case r.Suppresses != nil && r.Suppresses(f, c.key, c.before, c.after):
+		return c.before
+	case r.Creating || !replaces:
+		return c.after
+	case r.IsEdited:
 		r.Replacing = appendOnce(r.Replacing, f)
-		return at.after
-	case at.dependsOnLater:
-		return tree.UnknownOf(f.Shape)
+		return c.after
+	case AddsZero(c.after, c.before):
+		r.IgnoredZeros = appendOnce(r.IgnoredZeros, f)
 	}
-	r.Held = appendOnce(r.Held, f)
-	return at.before
+	return c.before
 }
 
-// isMissedBySDK reports a change that the SDK has planned away, such as one of a blank
-// map entry or of an empty block.
-func (at spot) isMissedBySDK() bool {
-	f := at.field
-	if !f.Is(sdkdata.ForcesReplace) || !sdkdata.LooselyEqual(at.answer, at.before) {
+// IsForced reports whether f is one of Forced, or lies in one.
+func (r *Review) IsForced(f *sdkdata.Field) bool {
+	return f != nil && (slices.Contains(r.Forced, f) || r.IsForced(f.Parent))
+}
+
+// isPlannedAway reports a change that is more than null against zero, and that the SDK's plan
+// lacks all the same. It does for an added `tags = { team = "" }`, and for an empty `rule {}`.
+func (c change) isPlannedAway() bool {
+	f := c.field
+	switch {
+	case !sdkdata.LooselyEqual(c.answer, c.before):
 		return false
-	}
-	if f.Shape.HoldsObjects() && at.after.Len() != at.before.Len() {
+	case f.Shape.HoldsObjects() && c.after.Len() != c.before.Len():
 		return true
 	}
-	// The blocks of a list are reviewed one by one.
-	isList := f.Shape.HoldsObjects() && !f.Is(sdkdata.Set)
-	return !isList && !sdkdata.LooselyEqual(at.after, at.before)
+	return !hasKeyedBlocks(f) && !sdkdata.LooselyEqual(c.after, c.before) // those of a list are reviewed one by one
 }
 
-func (r *Review) isEdit(at spot) bool {
-	outline, configured := r.Configured.Configured[at.addressAfter]
-	return configured && !at.inUneditedSet && r.Applied.IsEdited(at.addressBefore, outline)
-}
-
-func (r *Review) reviewChildren(at spot) tree.Value {
-	f := at.field
-	if f.Shape.Kind != shape.Object && !f.Shape.HoldsObjects() {
-		return at.after
+func (r *Review) reviewChildren(c change) tree.Value {
+	if c.field.Shape.Kind != shape.Object && !c.field.HoldsBlocks() {
+		return c.after
 	}
-	// A release without the Extension stores drift and leaves the Record behind, so that an
-	// address is no longer the block that it was. If a set has drifted, and is configured
-	// as it was, nothing in it is an edit.
-	if outline, ok := r.Applied.Configured[at.addressBefore]; ok && f.Is(sdkdata.Set) {
-		isUnedited := outline == r.Configured.Configured[at.addressAfter] && outline != Outline(f, at.before)
-		at.inUneditedSet = at.inUneditedSet || isUnedited
-	}
-	befores := sdkdata.CounterpartsIn(f, at.after, at.before, sdkdata.Unchanged)
-	ranksAfter, ranksBefore := ranks(at.after), ranks(at.before)
-	child := func(i, j int, after, before tree.Value) spot {
-		inner := at
-		inner.field, inner.after, inner.before = f.Child(i), after, before
-		inner.answer = at.answerAt(i)
-		inner.key = childAddress(at.key, inner.field, i)
-		inner.addressAfter = childAddress(at.addressAfter, inner.field, ranksAfter[i])
-		inner.addressBefore = childAddress(at.addressBefore, inner.field, j)
-		return inner
-	}
-	stored := sync.OnceValue(func() *candidates { return newCandidates(at.before, befores.Pairs) })
-	return tree.Rebuild(at.after, func(i int, after tree.Value) tree.Value {
-		if j := befores.Position(i); j != sdkdata.Unpaired {
-			return r.review(child(i, ranksBefore[j], after, befores.Of(i)))
-		}
-		if !f.Is(sdkdata.Set) {
-			return r.review(child(i, i, after, befores.Of(i)))
-		}
-		if !at.isAnswered {
-			return after
-		}
-		// A block with an unknown is reviewed against each that it may turn out to be.
-		for _, j := range stored().of(after) {
-			inner := child(i, ranksBefore[j], after, at.before.Child(j))
-			inner.dependsOnLater = true
-			after = r.review(inner)
-		}
-		return after
+	after := c.after.Flat()
+	befores := sdkdata.CounterpartsIn(c.field, after, c.before, sdkdata.Unchanged)
+	return tree.Rebuild(after, func(i int, child tree.Value) tree.Value {
+		inner := c.field.Child(i)
+		// A set has no indexes, so in one the answer is unavailable. What the SDK has
+		// missed in it was reviewed for the set as a whole.
+		answer, _ := c.answer.At(cmp.Or(inner.Name, strconv.Itoa(i)))
+		return r.review(change{inner, sdkdata.ChildKey(c.key, inner, i), child, befores.Of(i), answer})
 	})
 }
 
-// answerAt returns the SDK's plan for child i. A set has no indexes to find it by, and
-// what the SDK has missed in one is reviewed for the set as a whole.
-func (at spot) answerAt(i int) tree.Value {
-	if at.field.Shape.Kind == shape.Object {
-		return at.answer.Attr(at.field.Fields[i].Name)
+// AddsZero reports whether after has a false, 0, "" or empty value where before has none.
+func AddsZero(after, before tree.Value) bool {
+	after, before = after.Flat(), before.Flat()
+	switch {
+	case after.State() != tree.Known:
+		return false
+	case before.State() != tree.Known:
+		return true
+	case after.Len() == 0:
+		return after.IsZero() && !before.IsZero()
 	}
-	answer, _ := at.answer.At(strconv.Itoa(i)) // unavailable in a set
-	return answer
+	befores := sdkdata.CounterpartsIn(nil, after, before, sdkdata.Unchanged)
+	for i := range after.Len() {
+		if AddsZero(after.Child(i), befores.Of(i)) {
+			return true
+		}
+	}
+	return false
 }

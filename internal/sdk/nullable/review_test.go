@@ -11,63 +11,45 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// recordOf returns the Record of a configuration, which is the zero Record for no text.
-func recordOf(f *sdkdata.Field, config string) (r Record) {
-	if config != "" {
-		r.AddConfigured(f, parse(f, config), parse(f, config))
-	}
-	return r
-}
-
-func TestReview(t *testing.T) {
-	const (
-		unset = `[{"name":"a"}]`
-		off   = `[{"name":"a","flag":false}]`
-		later = `[{"name":"?","flag":false}]`
-	)
+func TestOnlyTheUsersEditReplacesAndOnlyAnIgnoredZeroWarns(t *testing.T) {
+	const unset, off = `[{"name":"a"}]`, `[{"name":"a","flag":false}]`
 	for _, c := range []struct {
-		name, attr string
-		lifecycle  Lifecycle
-		creating   bool
-		// applied and config are the last configuration and this one; answer is the SDK's plan.
-		applied, state, config, answer string
-		want, held, replacing          string
+		name, attr               string
+		lifecycle                Lifecycle
+		creating, edited, forced bool
+		state, config, answer    string // answer is the SDK's plan
+		want, warned, replacing  string
 	}{
 		{name: "in place", attr: "flag", state: `null`, config: `false`, want: `false`},
 		{name: "a create", attr: "fixed", creating: true, state: `null`, config: `false`, want: `false`},
-		{name: "an edit to zero", attr: "fixed", applied: `null`, state: `null`, config: `false`, want: `false`, replacing: "fixed"},
-		{name: "an edit to null", attr: "fixed", applied: `false`, state: `false`, config: `null`, want: `null`, replacing: "fixed"},
-		{name: "an edit with no Update", attr: "flag", lifecycle: Replaced, applied: `null`, state: `null`, config: `false`, want: `false`, replacing: "flag"},
-		{name: "an edit to what is stored", attr: "fixed", applied: `null`, state: `false`, config: `false`, want: `false`},
-		{name: "the API's echo", attr: "fixed", applied: `null`, state: `false`, config: `null`, want: `false`, held: "fixed"},
-		{name: "no record", attr: "fixed", state: `null`, config: `false`, want: `null`, held: "fixed"},
-		{name: "a change that the SDK sees", attr: "fixed", applied: `null`, state: `null`, config: `true`, answer: `true`, want: `true`},
-		{name: "a blank entry that the SDK planned away", attr: "fixed_tags",
-			applied: `{"a":"x"}`, state: `{"a":"x"}`, config: `{"a":"x","b":""}`, answer: `{"a":"x"}`, want: `{"a":"x","b":""}`, replacing: "fixed_tags"},
+		{name: "an edit to zero", attr: "fixed", edited: true, state: `null`, config: `false`, want: `false`, replacing: "fixed"},
+		{name: "an edit to null", attr: "fixed", edited: true, state: `false`, config: `null`, want: `null`, replacing: "fixed"},
+		{name: "an edit with no Update", attr: "flag", lifecycle: Replaced, edited: true, state: `null`, config: `false`, want: `false`, replacing: "flag"},
+		{name: "an edit that CustomizeDiff forces", attr: "list", forced: true, edited: true, state: unset, config: off, want: off, replacing: "list.flag"},
+		{name: "drift that CustomizeDiff forces", attr: "list", forced: true, state: off, config: unset, want: off},
+		{name: "a stored zero", attr: "fixed", state: `false`, config: `null`, want: `false`},
+		{name: "a configured zero", attr: "fixed", state: `null`, config: `false`, want: `null`, warned: "fixed"},
+		{name: "an unknown state", attr: "fixed_tags", state: `"?"`, config: `{}`, answer: `"?"`, want: `{}`},
+		{name: "a change that the SDK sees", attr: "fixed", state: `null`, config: `true`, answer: `true`, want: `true`},
+		{name: "a blank entry that the SDK planned away", attr: "fixed_tags", edited: true,
+			state: `{"a":"x"}`, config: `{"a":"x","b":""}`, answer: `{"a":"x"}`, want: `{"a":"x","b":""}`, replacing: "fixed_tags"},
 		{name: "a blank entry that the API dropped", attr: "fixed_tags",
-			applied: `{"a":"x","b":""}`, state: `{"a":"x"}`, config: `{"a":"x","b":""}`, answer: `{"a":"x"}`, want: `{"a":"x"}`, held: "fixed_tags"},
-		{name: "each list block by itself", attr: "fixed_list",
-			applied: `[{},{}]`, state: `[{"flag":false},{}]`, config: `[{},{"flag":false}]`,
-			want: `[{"flag":false},{"flag":false}]`, held: "fixed_list.flag", replacing: "fixed_list.flag"},
-		{name: "a block that the SDK has stored as null", attr: "fixed_list", state: `[null]`, config: `[{"flag":false}]`, want: `[{}]`, held: "fixed_list.flag"},
-		{name: "an edit in a set", attr: "fixed_set", applied: unset, state: unset, config: off, answer: unset, want: off, replacing: "fixed_set.flag"},
-		{name: "an echo in a set", attr: "fixed_set", applied: unset, state: off, config: unset, answer: off, want: off, held: "fixed_set.flag"},
-		{name: "drift that shifts the ranks of a set", attr: "fixed_set",
-			applied: `[{"name":"a","flag":false},{"name":"b"}]`, state: `[{"name":"b","flag":false}]`, config: `[{"name":"a","flag":false},{"name":"b"}]`,
-			want: `[{"name":"a","flag":false},{"name":"b","flag":false}]`, held: "fixed_set.flag"},
-		{name: "a block with an unknown, before the SDK is asked", attr: "fixed_set", state: unset, config: later, want: later},
-		{name: "an unknown block that cannot be a stored one", attr: "fixed_set",
-			state: `[{"name":"a","port":1}]`, config: later, answer: later, want: later},
-		{name: "an unknown block that may be held back", attr: "fixed_set", state: unset, config: later, answer: later, want: `[{"name":"?","flag":"?"}]`},
-		{name: "an unknown block that may be an edit", attr: "fixed_set",
-			applied: unset, state: unset, config: later, answer: later, want: later, replacing: "fixed_set.flag"},
+			state: `{"a":"x"}`, config: `{"a":"x","b":""}`, answer: `{"a":"x"}`, want: `{"a":"x"}`, warned: "fixed_tags"},
+		{name: "a blank entry that the API added", attr: "fixed_tags",
+			state: `{"a":"x","b":""}`, config: `{"a":"x"}`, answer: `{"a":"x","b":""}`, want: `{"a":"x","b":""}`},
+		{name: "a block that the SDK has stored as null", attr: "fixed_list", state: `[null]`, config: `[{"flag":false}]`, want: `[{}]`, warned: "fixed_list.flag"},
+		{name: "an edit in a set", attr: "fixed_set", edited: true, state: unset, config: off, answer: unset, want: off, replacing: "fixed_set.flag"},
+		{name: "an echo in a set", attr: "fixed_set", state: off, config: unset, answer: off, want: off},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f := resource(t, c.lifecycle).Attr(c.attr)
-			r := Review{Applied: recordOf(f, c.applied), Configured: recordOf(f, c.config), Creating: c.creating}
+			r := Review{Creating: c.creating, IsEdited: c.edited}
+			if c.forced {
+				r.Forced = []*sdkdata.Field{f}
+			}
 			check(t, f, r.Attribute(f, parse(f, c.config), parse(f, c.state), parse(f, c.answer)), c.want)
-			if held, replacing := pathsOf(r.Held), pathsOf(r.Replacing); held != c.held || replacing != c.replacing {
-				t.Errorf("held %q and replacing %q, want %q and %q", held, replacing, c.held, c.replacing)
+			if warned, replacing := pathsOf(r.IgnoredZeros), pathsOf(r.Replacing); warned != c.warned || replacing != c.replacing {
+				t.Errorf("warned of %q and replacing %q, want %q and %q", warned, replacing, c.warned, c.replacing)
 			}
 		})
 	}
@@ -77,9 +59,9 @@ func TestReviewFindsWhatTheSDKMissedInsideAListBlock(t *testing.T) {
 	tags := &schema.Schema{Type: schema.TypeMap, Optional: true, ForceNew: true}
 	f := alone(t, attributeBlocks(schema.TypeList, map[string]*schema.Schema{"tags": tags}), "it.tags")
 	const stored, config = `[{"tags":{"a":"x"}}]`, `[{"tags":{"a":"x","b":""}}]`
-	r := Review{Configured: recordOf(f, config)}
+	r := Review{}
 	check(t, f, r.Attribute(f, parse(f, config), parse(f, stored), parse(f, stored)), stored)
-	if held := pathsOf(r.Held); held != "it.tags" {
+	if held := pathsOf(r.IgnoredZeros); held != "it.tags" {
 		t.Errorf("held %q", held)
 	}
 }
@@ -88,7 +70,7 @@ func TestReviewFindsAnEmptyListBlockThatTheSDKMissed(t *testing.T) {
 	blocks := attributeBlocks(schema.TypeList, map[string]*schema.Schema{"name": {Type: schema.TypeString, Optional: true}})
 	blocks.ForceNew = true
 	f := alone(t, blocks, "it")
-	r := Review{Applied: recordOf(f, `[]`), Configured: recordOf(f, `[{}]`)}
+	r := Review{IsEdited: true}
 	check(t, f, r.Attribute(f, parse(f, `[{}]`), parse(f, `[]`), parse(f, `[]`)), `[{}]`)
 	if replacing := pathsOf(r.Replacing); replacing != "it" {
 		t.Errorf("replacing %q", replacing)
@@ -102,14 +84,14 @@ func TestReviewAsksSuppressorsFirst(t *testing.T) {
 		want, replacing string
 	}{{true, `null`, ""}, {false, `false`, "suppressed"}} {
 		var asked []string
-		r := Review{Applied: recordOf(f, `null`), Configured: recordOf(f, `false`)}
+		r := Review{IsEdited: true}
 		r.Suppresses = func(_ *sdkdata.Field, key string, before, after tree.Value) bool {
 			asked = append(asked, key, literal.Show(before), literal.Show(after))
 			return c.suppress
 		}
 		check(t, f, r.Attribute(f, parse(f, `false`), parse(f, `null`), tree.Value{}), c.want)
-		if !slices.Equal(asked, []string{"suppressed", "null", "false"}) || pathsOf(r.Replacing) != c.replacing || r.Held != nil {
-			t.Errorf("suppress = %t: asked %q, held %q, replacing %q", c.suppress, asked, pathsOf(r.Held), pathsOf(r.Replacing))
+		if !slices.Equal(asked, []string{"suppressed", "null", "false"}) || pathsOf(r.Replacing) != c.replacing || r.IgnoredZeros != nil {
+			t.Errorf("suppress = %t: asked %q, held %q, replacing %q", c.suppress, asked, pathsOf(r.IgnoredZeros), pathsOf(r.Replacing))
 		}
 	}
 }

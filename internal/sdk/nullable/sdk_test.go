@@ -1,7 +1,6 @@
 package nullable
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -17,7 +16,7 @@ func TestForSDK(t *testing.T) {
 		{"and a collection", "tags", `null`, ``, `null`},
 		{"and a list block", "list", `[{"name":"a"}]`, ``, `[{"name":"a"}]`},
 		{"a Computed collection is empty", "zones", `null`, ``, `[]`},
-		{"a set block has zeros for what is Nullable", "set", `[{"name":"a"},{"flag":true}]`, ``, `[{"name":"a","flag":false},{"flag":true}]`},
+		{"a set block has zeros", "set", `[{"name":"a"},{"flag":true}]`, ``, `[{"name":"a","flag":false,"port":0},{"name":"","flag":true,"port":0}]`},
 	})
 }
 
@@ -41,15 +40,11 @@ func TestRestore(t *testing.T) {
 		{"but not on null", "lower", `""`, `null`, `null`},
 		{"only the Nullable part of a block", "list", `[{"flag":false,"port":0}]`, `[{}]`, `[{"port":0}]`},
 		{"a block that the SDK has as null", "list", `[null]`, `[{"flag":false}]`, `[{"flag":false}]`},
-		{"set blocks are matched by content", "set",
-			`[{"name":"a","flag":false,"port":0},{"name":"b","flag":false,"port":0}]`, `[{"name":"b","flag":false},{"name":"a"}]`,
-			`[{"name":"a","port":0},{"name":"b","flag":false,"port":0}]`},
 		{"a set block that the SDK lost", "set", `[]`, `[{"name":"a","flag":false}]`, `[{"name":"a","flag":false}]`},
 		{"an empty one is as the SDK would have it", "set", `[]`, `[{"flag":false}]`, `[{"name":"","flag":false}]`},
-		{"a block beside a lost one is the SDK's", "set", `[{"name":"a","port":0}]`, `[{"name":"a"},{"name":"b"}]`, `[{"name":"a","port":0},{"name":"b"}]`},
+		{"a set block owes nothing to the SDK's", "set", `[{"name":"a","flag":false,"port":0}]`, `[{"name":"a"},{"name":"b"}]`, `[{"name":"a"},{"name":"b"}]`},
 		{"an empty one has no map", "mixed_set", `[]`, `[{"tags":{},"list":[]}]`, `[{"name":"","keys":[],"list":[]}]`},
-		{"the SDK may yet plan a lost block with an unknown", "mixed_set", `[]`,
-			`[{"name":"?","flag":false,"keys":["a"],"list":[{"name":"b"}]}]`, `[{"name":"?","flag":false,"keys":["a"],"tags":"?","list":[{"name":"b","port":"?","flag":"?"}]}]`},
+		{"an unknown leaves its siblings unset", "set", `[]`, `[{"port":"?"}]`, `[{"name":"","port":"?"}]`},
 		{"a list that the SDK lost", "list", `[]`, `[{"flag":false}]`, `[{"flag":false}]`},
 		{"a list block at its index", "list", `[{"name":"a"}]`, `[{"name":"A","flag":false}]`, `[{"name":"a","flag":false}]`},
 		{"a set block that the SDK made up", "set", `[{"name":"a"},{"flag":false}]`, `[{"name":"a"}]`, `[{"name":"a"}]`},
@@ -99,28 +94,6 @@ func TestKeepUnknowns(t *testing.T) {
 	})
 }
 
-func TestCheckTwins(t *testing.T) {
-	const twins = `[{"name":"a"},{"name":"a","flag":false}]`
-	root := resource(t, Updated)
-	for _, c := range []struct {
-		name, attr, configured, prior string
-		refused                       bool
-	}{
-		{"null beside false", "set", twins, ``, true},
-		{"one added to the other", "set", twins, `[{"name":"a"}]`, true},
-		{"as stored", "set", twins, twins, false},
-		{"in a list", "list", twins, ``, false},
-		{"null beside true", "set", `[{"name":"a"},{"name":"a","flag":true}]`, ``, false},
-		{"they may yet differ", "set", `[{"name":"?"},{"name":"?","flag":false}]`, ``, false},
-	} {
-		f := root.Attr(c.attr)
-		err := CheckTwins(f, parse(f, c.configured), parse(f, c.prior)).Err()
-		if c.refused && !errors.Is(err, errTwins) || !c.refused && err != nil {
-			t.Errorf("%s: got %v, want refused = %t", c.name, err, c.refused)
-		}
-	}
-}
-
 func TestIsEntry(t *testing.T) {
 	root := resource(t, Updated)
 	for path, want := range map[string]bool{"tags.a": true, "zones.0": true, "tags": false, "list.0": false, "list.0.flag": false, "missing": false} {
@@ -128,4 +101,12 @@ func TestIsEntry(t *testing.T) {
 			t.Errorf("%s: got %t, want %t", path, got, want)
 		}
 	}
+}
+
+func TestANullThatIsNotNullableGivesWayToAStoredZero(t *testing.T) {
+	checkRule(t, WithBlanksOf, []row{
+		{"in a set", "set", `[{"name":"a"},{"name":"b"}]`, `[{"name":"b","flag":false,"port":0}]`, `[{"name":"a"},{"name":"b","port":0}]`},
+		{"in a list", "list", `[{}]`, `[{"name":"","port":1}]`, `[{"name":""}]`},
+		{"a zero stays", "list", `[{"port":0}]`, `[{}]`, `[{"port":0}]`},
+	})
 }

@@ -46,6 +46,8 @@ type Request struct {
 	// AfterImport marks the first Read after an import, when the state says nothing yet.
 	AfterImport bool
 
+	// Forced are the attributes that CustomizeDiff has given to sdkv2.ForceNew.
+	Forced []*sdkdata.Field
 	// Clearable has the keys that had a diff before CustomizeDiff ran, in the attributes that
 	// hold something Nullable and something Computed.
 	Clearable sdkdata.KeySet

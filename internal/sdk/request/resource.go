@@ -2,6 +2,7 @@ package request
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -39,6 +40,8 @@ type Resource struct {
 	// Nullables are the top-level attributes that are Nullable or hold one.
 	Nullables []*sdkdata.Field
 	Natives   native.Attributes
+	// Exact has the Fields of both, in which null differs from zero.
+	Exact []*sdkdata.Field
 
 	declarations    []Declaration // in the order of Shape.Names
 	codec, sdkCodec *msgpack.Codec
@@ -96,8 +99,9 @@ func (r *Resource) extend(e Extension, lifecycle nullable.Lifecycle) error {
 			r.Nullables = append(r.Nullables, f)
 		}
 	}
+	r.Exact = slices.Clone(r.Nullables)
 	for _, a := range r.Natives.All {
-		shapes[a.Name] = a.Shape
+		shapes[a.Name], r.Exact = a.Shape, append(r.Exact, a.Field)
 	}
 	if r.HasNatives() {
 		r.Shape = shape.ObjectOf(shapes)

@@ -17,7 +17,7 @@ import (
 //   - a default stands in for null;
 //   - a TypeFloat is rounded to a float64, so that 0.3*100 is 30;
 //   - a null in a map is no entry, and an unknown in one makes all of it unknown;
-//   - set elements that are the Same, or have one custom hash, are one.
+//   - set elements are Distinct.
 func AsTaken(f *Field, v tree.Value) tree.Value {
 	switch state := v.State(); {
 	case !f.Holds(Defaulted | Float | Map | Set):
@@ -87,14 +87,16 @@ func WithoutNullEntries(v tree.Value) tree.Value {
 // Distinct returns the flat set v with one of those elements that the SDK takes for one.
 // It keeps all that hold an unknown, since they may yet differ.
 func Distinct(set *Field, v tree.Value) tree.Value {
-	if v.Len() < 2 || set.Elem.Shape.Kind.IsPrimitive() && !set.Is(CustomHash) {
+	// We keep the blocks of a Nullable set apart, unless only the SDK can say what becomes of them.
+	staysApart := set.Elem.Shape.Kind.IsPrimitive() || set.Holds(Nullable) && !set.Holds(Respelt)
+	if v.Len() < 2 || staysApart && !set.Is(CustomHash) {
 		return v
 	}
 	seen := make(map[string]bool, v.Len())
 	elems := v.Children()
 	slices.Reverse(elems) // of those with one hash, the SDK keeps the last
 	elems = slices.DeleteFunc(elems, func(elem tree.Value) bool {
-		key := keyOf(set.Elem, elem, keyRules{exact: Nullable})
+		key := keyOf(set.Elem, elem, keyRules{})
 		if sum, ok := customHash(set, elem); ok {
 			key = strconv.Itoa(sum)
 		}
@@ -123,13 +125,30 @@ func WithComputed(f *Field, v, prior tree.Value) tree.Value {
 		return v
 	}
 	leftOut := v.State() == tree.Null || f.Is(Blocks) && IsBlank(v)
-	switch {
-	case !f.Is(Computed) || !leftOut:
+	switch isToCompute := f.Is(Computed) && leftOut; {
+	case !isToCompute && f.Is(Set) && v.Len() > prior.Len():
+		return withComputedTwins(f, v, prior)
+	case !isToCompute:
 		return Zip(f, v, prior, Planned, WithComputed)
 	case prior.State() == tree.Unavailable:
 		return tree.UnknownOf(f.Shape)
 	}
 	return prior
+}
+
+// withComputedTwins is WithComputed for a set that may have stored two blocks as one, as it does
+// `rule { zones = [] }` and `rule {}` if the API computes no zones.
+func withComputedTwins(set *Field, v, prior tree.Value) tree.Value {
+	stored := make(map[string]tree.Value)
+	for _, block := range prior.Children() {
+		stored[LooseKey(block)] = block
+	}
+	return Zip(set, v, prior, Planned, func(f *Field, block, before tree.Value) tree.Value {
+		if before.State() == tree.Unavailable {
+			before = stored[LooseKey(block)]
+		}
+		return WithComputed(f, block, before)
+	})
 }
 
 // Without returns v with null for each part that has one of the traits.

@@ -45,16 +45,19 @@ const (
 	Undeclared
 	// Native is part of an Extension's Native, which the SDK never sees.
 	Native
-	// Nullable is named in an Extension, so that its null differs from its zero.
+	// Nullable is named in an Extension, or is Native, so that its null differs from its zero.
 	Nullable
 	// ForcesReplace is Nullable, or a set that holds something Nullable, and cannot
 	// be changed in place.
 	ForcesReplace
 )
 
+// Respelt are the traits by which the state may say what is configured in other words.
+const Respelt = StateFunc | Suppressed
+
 // Rewritten are the traits by which a provider has the SDK plan something other than
 // what is configured.
-const Rewritten = StateFunc | Suppressed | CustomHash
+const Rewritten = Respelt | CustomHash
 
 // A Field is one part of a schema: a resource, an attribute, or the element of a
 // collection. Fields mirror the Shape level by level, so the two are walked together.

@@ -4,6 +4,7 @@ package sdkdata
 // set has its length under #, and a map under %.
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,11 @@ func CountKey(f *Field, key string) string {
 		return key + ".%"
 	}
 	return key
+}
+
+// ChildKey returns the key of child i, whose Field is child, of the block or list at key.
+func ChildKey(key string, child *Field, i int) string {
+	return key + "." + cmp.Or(child.Name, strconv.Itoa(i))
 }
 
 // IsCountKey reports whether a map cannot hold this key, as it reads as the length.
@@ -186,4 +192,20 @@ func InSDKOrder(set *Field, v tree.Value) []tree.Value {
 		elems[i] = all[i].elem
 	}
 	return elems
+}
+
+// WithoutGhosts returns the set v without the blank blocks that it has beyond count. When a set
+// block has a DiffSuppressFunc in it, the SDK may plan an extra one of nothing but lengths.
+func WithoutGhosts(set *Field, v tree.Value, count int) tree.Value {
+	extra := v.Len() - count
+	if extra <= 0 {
+		return v
+	}
+	return tree.Compose(set.Shape, nil, slices.DeleteFunc(v.Children(), func(block tree.Value) bool {
+		isGhost := extra > 0 && Weight(block) == 0
+		if isGhost {
+			extra--
+		}
+		return isGhost
+	}))
 }

@@ -55,7 +55,7 @@ func nativeOfType(parent *Field, name string, s *shape.Shape) *Field {
 
 func nativeField(parent *Field, name string, s *shape.Shape) *Field {
 	f := &Field{Name: name, Parent: parent, Schema: noSchema, Shape: s}
-	f.Mark(Native)
+	f.Mark(Native | Nullable)
 	f.markIf(Set, s.Kind == shape.Set)
 	f.markIf(Map, s.Kind == shape.Map)
 	return f

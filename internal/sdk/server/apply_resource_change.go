@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -33,18 +32,16 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	}
 
 	inner := *req
-	var errs [3]error
-	inner.PriorState, errs[0] = stateForSDK(r.Request, nil)
-	inner.PlannedState, errs[1] = forSDK(r.Request, &r.Plan, nil)
-	inner.Config, errs[2] = forSDK(r.Request, &r.Config, nil)
-	if err := errors.Join(errs[:]...); err != nil {
+	if inner.Config, inner.PlannedState, inner.PriorState, err = allForSDK(r.Request); err != nil {
 		return unapplied(invalidValue(err)), nil
 	}
 	if inner.PlannedState, err = readablePlan(ctx, r.Request, &inner); err != nil {
 		return unapplied(invalidValue(err)), nil
 	}
 
-	if resp, err = b.sdk.ApplyResourceChange(r.attach(ctx), &inner); err != nil {
+	if changesOnlyTypes(r.Request) {
+		resp = &tfprotov5.ApplyResourceChangeResponse{NewState: inner.PlannedState, Private: req.PlannedPrivate, NewIdentity: req.PlannedIdentity}
+	} else if resp, err = b.sdk.ApplyResourceChange(r.attach(ctx), &inner); err != nil {
 		return resp, err
 	}
 	answer := r.Resource.DecodeAnswer(resp.NewState)
@@ -60,10 +57,25 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	for _, attribute := range r.Resource.Natives.All {
 		stored[attribute.Name] = a.native(attribute)
 	}
-	resp.Private = a.record(req.PlannedPrivate, stored).AddTo(resp.Private)
+	record := r.recordIn(req.PlannedPrivate)
+	if a.isFailedUpdate() { // which has applied no configuration
+		record = r.recordOfDrift(record, stored)
+	} else {
+		record = r.recordOfApply(record, stored)
+	}
+	resp.Private = record.AddTo(resp.Private)
 	resp.NewState, err = forTerraform(r.Resource, resp.NewState, answer, stored)
 	resp.Diagnostics = slices.Concat(resp.Diagnostics, a.warnings, invalidValue(err))
 	return resp, nil
+}
+
+// changesOnlyTypes reports an update such as from `tags = { a = 1 }` to `tomap({ a = 1 })` in a
+// dynamic attribute. The API has nothing to do for it, and the resource may have no Update.
+func changesOnlyTypes(r *request.Request) bool {
+	if !r.Resource.Shape.HasDynamic || r.Phase != request.Applying || r.IsCreating() {
+		return false
+	}
+	return !slices.ContainsFunc(r.Resource.Shape.Names, func(name string) bool { return !native.Same(r.Plan.Attr(name), r.Prior(name)) })
 }
 
 // readablePlan returns the plan of inner, less any set blocks that would make the SDK panic.
@@ -111,13 +123,16 @@ func (a *apply) nullable(f *sdkdata.Field, answer tree.Value) tree.Value {
 	case a.isFailedUpdate() && !write.wasMade():
 		return nullable.KeepPrior(f, answer, prior)
 	}
-	// After a success the SDK stores a set as planned, whatever was written. Other
-	// resources have been planned on that, so it stands.
+	// After a success the SDK stores a set that was known as it was planned, whatever was
+	// written. Other resources have been planned on that, so it stands.
 	deferTo := sdkdata.Rewritten
-	if !a.failed && write.wasMade() {
+	if !a.failed && write.wasMade() && tree.IsWhollyKnown(planned) {
 		deferTo |= sdkdata.Set
 	}
 	state := tree.WithoutUnknowns(nullable.Restore(f, answer, write.or(planned), deferTo))
+	if !a.failed {
+		state = nullable.WithTwinsOf(f, state, planned)
+	}
 	switch {
 	case write.bySet && !a.failed:
 		for _, contradicted := range nullable.Contradictions(f, state, planned, a.Config.Attr(f.Name)) {
@@ -158,22 +173,4 @@ func (a *apply) native(attribute *native.Attribute) tree.Value {
 		a.warnings = append(a.warnings, contradictionWarning(attribute.Name, attribute.Name))
 	}
 	return state
-}
-
-// record returns what was configured. A failed update has applied no configuration.
-func (a *apply) record(plannedPrivate []byte, stored request.Attributes) (record nullable.Record) {
-	applied, _ := recordIn(a.Request, plannedPrivate)
-	if a.isFailedUpdate() {
-		for _, f := range a.Resource.Nullables {
-			applied.Follow(f, a.State.Attr(f.Name), stored[f.Name])
-		}
-		return applied
-	}
-	for _, f := range a.Resource.Nullables {
-		record.AddConfigured(f, a.Config.Attr(f.Name), stored[f.Name])
-	}
-	for _, attribute := range a.Resource.Natives.All {
-		attribute.AddApplied(&record, a.Config.Value(), a.Plan.Value(), a.State.Value(), applied)
-	}
-	return record
 }

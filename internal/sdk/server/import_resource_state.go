@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/tree"
@@ -31,7 +30,7 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportR
 		if !isOwnResult(importer, resource, i) {
 			r = newCall(request.New(resource, request.Untrusted, nil, nil, nil))
 		}
-		imported.State, err = afterRead(r, imported.State, tree.Value{})
+		imported.State, _, err = afterRead(r, imported.State, tree.Value{})
 		resp.Diagnostics = append(resp.Diagnostics, invalidValue(err)...)
 		imported.Private = recordOfImport(resource).AddTo(imported.Private)
 	}
@@ -41,15 +40,4 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportR
 func isOwnResult(importer *call, resource *request.Resource, i int) bool {
 	isOfItsType := importer.Request != nil && importer.Resource == resource && i < len(importer.imported)
 	return isOfItsType && sdkdata.Data(importer.imported[i]) == importer.data
-}
-
-// recordOfImport has no configuration, so that nothing in it can replace the object. It
-// says only that the SDK has stored none of the Native attributes.
-func recordOfImport(r *request.Resource) (record nullable.Record) {
-	for _, a := range r.Natives.All {
-		if !a.ForceNew {
-			record.Native = append(record.Native, a.Name)
-		}
-	}
-	return record
 }

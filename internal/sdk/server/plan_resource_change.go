@@ -3,7 +3,6 @@ package server
 import (
 	"bytes"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -29,11 +28,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 
 	// The SDK gets what it would get with no Extension.
 	inner := *req
-	var errs [3]error
-	inner.PriorState, errs[0] = stateForSDK(r.Request, nil)
-	inner.ProposedNewState, errs[1] = forSDK(r.Request, &r.Plan, nil)
-	inner.Config, errs[2] = forSDK(r.Request, &r.Config, nil)
-	if err := errors.Join(errs[:]...); err != nil {
+	if inner.Config, inner.ProposedNewState, inner.PriorState, err = allForSDK(r.Request); err != nil {
 		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: invalidValue(err)}, nil
 	}
 	if r.Plan.Value().State() == tree.Null {
@@ -41,11 +36,9 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 
 	// What we mean to plan is settled first, so that CustomizeDiff sees it.
-	p := newPlan(r, req.PriorPrivate)
+	p := &plan{call: r, applied: r.recordIn(req.PriorPrivate), review: nullable.Review{Creating: r.IsCreating()}}
 	suppressor := suppressor{ctx: ctx, resource: b.provider.ResourcesMap[req.TypeName], request: &inner}
-	if r.Proposed, err = p.propose(suppressor.suppresses); err != nil {
-		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: invalidValue(err)}, nil
-	}
+	r.Proposed = p.propose(suppressor.suppresses)
 
 	if resp, err = b.sdk.PlanResourceChange(r.attach(ctx), &inner); err != nil || resp.PlannedState == nil {
 		return resp, err
@@ -60,77 +53,75 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if err == nil {
 		resp.PlannedState, err = forTerraform(r.Resource, resp.PlannedState, answer, planned)
 	}
-	resp.Diagnostics = slices.Concat(resp.Diagnostics, p.warnings(), invalidValue(err))
+	if p.departsFromProposal {
+		//lint:ignore SA1019 it is there for the SDK's plans, and this is one
+		resp.UnsafeToUseLegacyTypeSystem = true
+	}
+	resp.Diagnostics = slices.Concat(resp.Diagnostics, p.warnings(planned), invalidValue(err))
 	return resp, nil
 }
 
 // A plan is the work on one plan for a resource with an Extension.
 type plan struct {
 	*call
-	review nullable.Review
+	applied nullable.Record
+	review  nullable.Review
+	edited  map[*sdkdata.Field]bool // see Review.IsEdited
 
-	heldNatives, replacingNatives []string
-}
-
-func newPlan(r *call, priorPrivate []byte) *plan {
-	p := &plan{call: r}
-	p.review.Creating = r.IsCreating()
-	p.review.Applied, _ = recordIn(r.Request, priorPrivate)
-	return p
+	// departsFromProposal says that a stored value stands in for a configured one, as when false
+	// is kept for an unset flag. Terraform allows that only in a plan of the legacy type system,
+	// which a resource with EnableLegacyTypeSystemPlanErrors does not ask for.
+	departsFromProposal bool
 }
 
 // reviewed returns what a review leaves of v, the value that we would plan for f.
 func (p *plan) reviewed(review *nullable.Review, f *sdkdata.Field, v, prior, answer tree.Value) tree.Value {
-	review.Configured = nullable.Record{}
-	review.Configured.AddConfigured(f, p.Config.Attr(f.Name), v)
-	return review.Attribute(f, v, prior, answer)
+	review.IsEdited = p.edited[f]
+	left := review.Attribute(f, v, prior, answer)
+	p.departsFromProposal = p.departsFromProposal || !tree.Identical(left, v) && !tree.Equal(left, v)
+	return left
 }
 
 // proposeNullables returns the attributes of a proposal or a data source's configuration
 // that hold something Nullable, as the SDK would plan them if it lost nothing.
-func proposeNullables(r *request.Request, proposal tree.Value) (request.Attributes, error) {
-	var errs paths.Errors
+func proposeNullables(r *request.Request, proposal tree.Value) request.Attributes {
 	proposed := make(request.Attributes)
 	for _, f := range r.Resource.Nullables {
-		taken := sdkdata.AsTaken(f, proposal.Attr(f.Name))
-		errs.Add(paths.Attr(f.Name), nullable.CheckTwins(f, taken, r.Prior(f.Name)))
-		proposed[f.Name] = sdkdata.WithComputed(f, taken, r.Prior(f.Name))
+		proposed[f.Name] = sdkdata.WithComputed(f, sdkdata.AsTaken(f, proposal.Attr(f.Name)), r.Prior(f.Name))
 	}
-	return proposed, errs.Err()
+	return proposed
 }
 
 // propose returns the Nullable and Native attributes as we mean to plan them.
-func (p *plan) propose(suppresses func(*sdkdata.Field, string, tree.Value, tree.Value) bool) (request.Attributes, error) {
-	proposed, err := proposeNullables(p.Request, p.Plan.Value())
-	if err != nil {
-		return nil, err
-	}
+func (p *plan) propose(suppresses func(*sdkdata.Field, string, tree.Value, tree.Value) bool) request.Attributes {
+	proposed := proposeNullables(p.Request, p.Plan.Value())
 	// Whether a change replaces is left to the second review: CustomizeDiff may undo it.
 	first := p.review
 	first.Suppresses = suppresses
+	p.edited = make(map[*sdkdata.Field]bool)
 	for _, f := range p.Resource.Nullables {
+		// It is judged before CustomizeDiff runs, since what SetNew plans is no edit of the user's.
+		p.edited[f] = p.applied.IsAsConfigured(f, p.Prior(f.Name)) && !sdkdata.Same(f, proposed[f.Name], p.Prior(f.Name))
 		proposed[f.Name] = p.reviewed(&first, f, proposed[f.Name], p.State.Value().Attr(f.Name), tree.Value{})
 	}
-	p.review.Held = first.Held
-
+	p.review.IgnoredZeros = first.IgnoredZeros
 	for _, a := range p.Resource.Natives.All {
-		v, outcome := a.Plan(p.Config.Value(), p.Plan.Value(), p.State.Value(), p.review.Applied)
-		proposed[a.Name] = v
-		switch outcome {
-		case native.Held:
-			p.heldNatives = append(p.heldNatives, a.Name)
-		case native.Replaces:
-			p.replacingNatives = append(p.replacingNatives, a.Name)
-		}
+		proposed[a.Name] = a.Plan(p.Config.Value(), p.Plan.Value(), p.State.Value(), p.applied, &p.review)
 	}
-	return proposed, nil
+	return proposed
 }
 
 // mend returns the attributes that stand in for those of the SDK's answer.
 func (p *plan) mend(answer tree.Value) request.Attributes {
 	planned := make(request.Attributes)
+	p.review.Forced = p.Forced
 	for _, a := range p.Resource.Natives.All {
-		planned[a.Name] = p.Proposed[a.Name]
+		v := p.Proposed[a.Name]
+		if p.review.IsForced(a.Field) {
+			v = a.Plan(p.Config.Value(), p.Plan.Value(), p.State.Value(), p.applied, &p.review)
+		}
+		planned[a.Name] = v
+		p.departsFromProposal = p.departsFromProposal || !tree.Equal(v, a.WithUnknowns(a.In(p.Plan.Value())))
 	}
 	for _, f := range p.Resource.Nullables {
 		prior := p.Prior(f.Name)
@@ -140,7 +131,7 @@ func (p *plan) mend(answer tree.Value) request.Attributes {
 			v = nullable.KeepUnknowns(f, v, sdkdata.AsTaken(f, p.Config.Attr(f.Name)))
 		}
 		v = p.reviewed(&p.review, f, v, prior, answer.Attr(f.Name))
-		planned[f.Name] = nullable.AgainstPrior(f, v, prior)
+		planned[f.Name] = nullable.WithBlanksOf(f, nullable.WithStoredBlocks(f, v, prior), prior)
 	}
 	return planned
 }
@@ -177,12 +168,8 @@ func (p *plan) requiresReplace(sdkPaths []*tftypes.AttributePath, answer tree.Va
 		}
 		return verdicts[path]
 	})
-	names := p.replacingNatives
 	for _, f := range p.review.Replacing {
-		names = append(names, f.Top().Name)
-	}
-	for _, name := range names {
-		path := tftypes.NewAttributePath().WithAttributeName(name)
+		path := tftypes.NewAttributePath().WithAttributeName(f.Top().Name)
 		if !slices.ContainsFunc(result, func(other *tftypes.AttributePath) bool { return path.Equal(other) }) {
 			result = append(result, path)
 		}
@@ -237,7 +224,7 @@ func (p *plan) finishUpdate(answer tree.Value, planned request.Attributes, priva
 	switch {
 	case p.changesNothing(answer, planned):
 		for _, f := range p.Resource.Root.Fields {
-			if !tree.Equal(answer.Attr(f.Name), p.State.Attr(f.Name)) {
+			if _, ours := planned[f.Name]; ours || !tree.Equal(answer.Attr(f.Name), p.State.Attr(f.Name)) {
 				planned[f.Name] = p.State.Attr(f.Name)
 			}
 		}
@@ -248,17 +235,21 @@ func (p *plan) finishUpdate(answer tree.Value, planned request.Attributes, priva
 		}
 	}
 	// The apply needs the Record, to keep it if it fails.
-	return p.review.Applied.AddTo(private), err
+	return p.applied.AddTo(private), err
 }
 
+// changesNothing is also true if only the type of a dynamic value changes.
 func (p *plan) changesNothing(answer tree.Value, planned request.Attributes) bool {
-	for _, name := range p.Resource.Shape.Names {
-		v, ours := planned[name]
-		if ours && !tree.Equal(v, p.State.Attr(name)) || !ours && !sdkdata.LooselyEqual(answer.Attr(name), p.State.Attr(name)) {
+	for _, f := range p.Resource.Root.Fields {
+		v, ours := planned[f.Name]
+		if !ours {
+			v = answer.Attr(f.Name)
+		}
+		if !sdkdata.Same(f, v, p.Prior(f.Name)) {
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(p.Resource.Natives.All, func(a *native.Attribute) bool { return !native.Same(planned[a.Name], p.Prior(a.Name)) })
 }
 
 // timeouts returns the configured block, or is unavailable if there is none to plan.
@@ -272,12 +263,17 @@ func (p *plan) timeouts() tree.Value {
 	return tree.Value{}
 }
 
-func (p *plan) warnings() (warnings []*tfprotov5.Diagnostic) {
-	for _, f := range p.review.Held {
-		warnings = append(warnings, heldWarning(f.Top().Name, f.Path()))
+func (p *plan) warnings(planned request.Attributes) (warnings []*tfprotov5.Diagnostic) {
+	if ignored := p.review.IgnoredZeros; ignored != nil {
+		warnings = append(warnings, ignoredZeroWarning(ignored))
 	}
-	for _, name := range p.heldNatives {
-		warnings = append(warnings, heldWarning(name, name))
+	for _, f := range p.Resource.Nullables {
+		if !f.Holds(sdkdata.Rewritten) {
+			continue // we keep all its blocks apart
+		}
+		if set := nullable.MergedTwins(f, p.Config.Attr(f.Name), planned[f.Name]); set != nil {
+			warnings = append(warnings, mergedTwinsWarning(set))
+		}
 	}
 	return warnings
 }

@@ -18,12 +18,10 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSour
 	}
 
 	inner := *req
-	if inner.Config, err = forSDK(r.Request, &r.Config, nil); err == nil {
-		r.Proposed, err = proposeNullables(r.Request, r.Config.Value())
-	}
-	if err != nil {
+	if inner.Config, err = forSDK(r.Request, &r.Config, nil); err != nil {
 		return &tfprotov5.ReadDataSourceResponse{Diagnostics: invalidValue(err)}, nil
 	}
+	r.Proposed = proposeNullables(r.Request, r.Config.Value())
 	// In a data source, a Computed attribute that is left out is an output.
 	for _, a := range r.Resource.Natives.All {
 		r.Proposed[a.Name] = a.WithUnknowns(a.In(r.Config.Value()))
@@ -33,7 +31,7 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSour
 		return resp, err
 	}
 
-	resp.State, err = afterRead(r, resp.State, request.Reshape(r.Resource.Shape, r.Config.Value(), r.Proposed))
+	resp.State, _, err = afterRead(r, resp.State, request.Reshape(r.Resource.Shape, r.Config.Value(), r.Proposed))
 	resp.Diagnostics = append(resp.Diagnostics, invalidValue(err)...)
 	return resp, nil
 }

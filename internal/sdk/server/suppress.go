@@ -1,7 +1,7 @@
 package server
 
-// A DiffSuppressFunc gets text. On a Nullable path, null is "" and the zero is "0" or
-// "false", whether the SDK asks or we do.
+// A DiffSuppressFunc gets text. On a Nullable path it is asked as the SDK asks it, and also
+// with "" for null. Either answer suppresses.
 
 import (
 	"context"
@@ -69,8 +69,9 @@ func (s *suppressor) resourceData() *schema.ResourceData {
 	return s.data
 }
 
-// showNullsToSuppressors gives r, our copy of a resource, DiffSuppressFuncs that get ""
-// for a Nullable null. The SDK would tell them that 3 has become "0" when it is removed.
+// showNullsToSuppressors gives r, our copy of a resource, DiffSuppressFuncs that also get ""
+// for a Nullable null. When `mtu = 1500` is removed, the SDK asks about "1500" and "0". A function
+// that was written for that must still hear it, and one that tells unset from 0 needs "".
 func showNullsToSuppressors(r *schema.Resource, compiled *request.Resource) {
 	var body map[string]*schema.Schema
 	for _, f := range compiled.Nullables {
@@ -92,15 +93,14 @@ func showingNulls(root, f *sdkdata.Field) *schema.Schema {
 	copied := *f.Schema
 	if suppress := copied.DiffSuppressFunc; suppress != nil {
 		copied.DiffSuppressFunc = func(key, oldText, newText string, d *schema.ResourceData) bool {
-			raw, path := sdkdata.RawOf(d), strings.TrimSuffix(strings.TrimSuffix(key, ".#"), ".%")
-			if root.Below(path, 0).Is(sdkdata.Nullable) {
-				// An unknown count is "" too, and must not look like the null that it replaces.
-				if newText != "" {
-					oldText = blankIfNull(raw.State, path, oldText)
-				}
-				newText = blankIfNull(raw.Plan, path, newText)
+			if suppress(key, oldText, newText, d) {
+				return true
 			}
-			return suppress(key, oldText, newText, d)
+			raw, path := sdkdata.RawOf(d), strings.TrimSuffix(strings.TrimSuffix(key, ".#"), ".%")
+			before, after := blankIfNull(raw.State, path, oldText), blankIfNull(raw.Plan, path, newText)
+			// An unknown count is "" too, and must not look like the null that it replaces.
+			isAnotherQuestion := (before != oldText || after != newText) && newText != ""
+			return isAnotherQuestion && root.Below(path, 0).Is(sdkdata.Nullable) && suppress(key, before, after, d)
 		}
 	}
 	if block, ok := copied.Elem.(*schema.Resource); ok && f.Shape.HoldsObjects() {

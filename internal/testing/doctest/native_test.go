@@ -46,7 +46,7 @@ func TestNativeLabelsAndDynamicTypes(t *testing.T) {
 	const link = "link \"wan\" { mbps = 100 }\n"
 	err := errors.Join(
 		r.Apply(link+`metadata = ["a"]`).Check(sdktest.Create, nil),
-		r.Plan(link+`metadata = tolist(["a"])`).Check(sdktest.None, nil),
+		r.Plan(link+`metadata = tolist(["a"])`).Check(sdktest.Update, nil),
 	)
 	if err != nil {
 		t.Error(err)

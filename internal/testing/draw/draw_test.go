@@ -72,7 +72,7 @@ func TestEachFeatureIsDrawnOnlyIfItIsOn(t *testing.T) {
 	}
 	all, none := printed(draw.All()), printed(draw.Features{})
 	for _, feature := range reflect.VisibleFields(reflect.TypeFor[draw.Features]()) {
-		if feature.Name == "NullAgainstZero" {
+		if feature.Name == "NullAgainstZero" || feature.Name == "Returns" {
 			continue // it draws nothing new
 		}
 		if !strings.Contains(all, signs[feature.Name]) {

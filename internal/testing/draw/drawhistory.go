@@ -16,9 +16,18 @@ func (d drawer) history(s Schema) []Step {
 	if on.NullAgainstZero {
 		length += 2
 	}
+	if on.Returns {
+		length += 2
+	}
 	for i := range length {
 		step := Step{Plain: plain}
 		switch {
+		case i > 0 && on.Returns && d.OneIn(3):
+			step = d.back(steps[i-1], last)
+			if step.Op == Apply {
+				step.Plain = plain
+				last = step
+			}
 		case i > 0 && on.Drift && d.OneIn(7):
 			step = Step{Op: Drift, Config: d.drift(s)}
 		case i > 0 && on.RefreshOnly && d.OneIn(10):
@@ -36,6 +45,25 @@ func (d drawer) history(s Schema) []Step {
 		}
 	}
 	return steps
+}
+
+// back returns a step that brings the API and the configuration together, or leaves them so.
+func (d drawer) back(previous, last Step) Step {
+	again := Step{Config: last.Config, Ignore: last.Ignore}
+	if previous.Op != Drift {
+		return again
+	}
+	drifted := previous.Config.Items[0]
+	others := slices.DeleteFunc(slices.Clone(last.Config.Items), func(e Expr) bool { return e.Key == drifted.Key })
+	if d.OneIn(2) {
+		again.Config = Expr{Items: append(others, drifted)}
+		return again
+	}
+	configured, ok := last.Config.Item(drifted.Key)
+	if !ok {
+		configured = Expr{Key: drifted.Key, Literal: "null"}
+	}
+	return Step{Op: Drift, Config: Expr{Items: []Expr{configured}}}
 }
 
 func (d drawer) apply(s Schema, last Step, isFirst bool) Step {
@@ -74,6 +102,10 @@ func (d drawer) path(s Schema) []string {
 	case d.OneIn(2):
 	case f.Kind == Map && f.Elem != nil:
 		return []string{f.Name, d.key()}
+	case d.features.Returns && f.Kind == Map:
+		return append([]string{f.Name, d.key()}, d.path(f.Body)...)
+	case d.features.Returns && (f.Kind == Object || f.Kind == Group):
+		return append([]string{f.Name}, d.path(f.Body)...)
 	case f.Kind == List && f.Body != nil:
 		return append([]string{f.Name, strconv.Itoa(d.IntN(2))}, d.path(f.Body)...)
 	case f.Kind == List:

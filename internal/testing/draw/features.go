@@ -51,6 +51,10 @@ type Features struct {
 	Failures      bool
 	Releases      bool // opting in at any step, and rolling back and forward
 
+	// Returns adds steps that go back: an apply that changes nothing, drift to what is configured,
+	// and an edit to what has drifted. It also ignores changes inside every kind of Native block.
+	Returns bool
+
 	// NullAgainstZero narrows the draw to where replacements are decided: few fields,
 	// half of them ForceNew, most values null or zero, and longer histories.
 	NullAgainstZero bool

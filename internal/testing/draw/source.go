@@ -155,11 +155,17 @@ func (s Schema) traversal(path []string) (string, bool) {
 	switch {
 	case !ok || len(path) == 1:
 		return f.Name, ok
-	case f.Kind == Map:
-		return fmt.Sprintf("%s[%q]", f.Name, path[1]), true
-	case len(path) == 2:
-		return fmt.Sprintf("%s[%s]", f.Name, path[1]), true
+	case f.Kind == Object || f.Kind == Group:
+		rest, ok := f.Body.traversal(path[1:])
+		return f.Name + "." + rest, ok
+	}
+	element := fmt.Sprintf("%s[%s]", f.Name, path[1])
+	if f.Kind == Map {
+		element = fmt.Sprintf("%s[%q]", f.Name, path[1])
+	}
+	if len(path) == 2 {
+		return element, true
 	}
 	rest, ok := f.Body.traversal(path[2:])
-	return fmt.Sprintf("%s[%s].%s", f.Name, path[1], rest), ok
+	return element + "." + rest, ok
 }

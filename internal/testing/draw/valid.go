@@ -23,14 +23,6 @@ func (p place) inAttribute() bool {
 	return slices.ContainsFunc(p, func(f Field) bool { return !f.isBlock() })
 }
 
-func (p place) inUnmatchableSet() bool {
-	return slices.ContainsFunc(p, func(f Field) bool {
-		return f.Kind == Set && (f.Has(CustomHash) || slices.ContainsFunc(f.Body, hidesConfiguration))
-	})
-}
-
-func hidesConfiguration(f Field) bool { return f.Holds(Computed | Output | StateFunc | DiffSuppress) }
-
 func (s Schema) isValid(around place) bool {
 	for _, f := range s {
 		if !f.isValid(around) {
@@ -87,6 +79,6 @@ func (f Field) allowed(around place, isNative bool) Flag {
 	allow(SetNew|SetNewZero, isTop && f.Has(Computed|Output) && f.Body == nil)
 	allow(SetNewComputed, isTop && f.Has(Computed|Output) && isAttribute)
 	allow(WriteOnly, f.Kind.IsScalar() && f.Flags&^(Required|WriteOnly) == 0 && !around.inSet() && !around.inAttribute() && !around.has(Computed))
-	allow(Nullable, isAttribute && !f.Has(Required|WriteOnly|Default|ZeroDefault) && !around.inUnmatchableSet())
+	allow(Nullable, isAttribute && !f.Has(Required|WriteOnly|Default|ZeroDefault))
 	return flags
 }

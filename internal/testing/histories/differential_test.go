@@ -21,7 +21,9 @@ var rareSeeds = []int{50, 192, 238, 479, 570, 598, 669, 784, 950, 1904, 2030, 23
 func TestAnExtensionNeverMakesThingsWorse(t *testing.T) {
 	narrow := draw.All()
 	narrow.NullAgainstZero = true
-	for name, features := range map[string]draw.Features{"wide": draw.All(), "narrow": narrow} {
+	returning := narrow
+	returning.Returns = true
+	for name, features := range map[string]draw.Features{"wide": draw.All(), "narrow": narrow, "returning": returning} {
 		for _, client := range clients {
 			t.Run(fmt.Sprintf("%s/%s", name, client), func(t *testing.T) {
 				t.Parallel()

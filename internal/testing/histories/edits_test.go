@@ -85,30 +85,3 @@ func hasUnknownBlocks(f draw.Field, e draw.Expr) bool {
 		return hasUnknownBlocks(inner, item)
 	})
 }
-
-// hasTwins reports whether v has two set blocks that hold a Nullable, and that the
-// SDK would merge.
-func hasTwins(f draw.Field, v cty.Value) bool {
-	parts := partsOf(f, v)
-	for i, p := range parts {
-		isTwin := func(other part) bool {
-			return standard{}.matches(p.field, asTheSDKHashes(p), asTheSDKHashes(other))
-		}
-		if f.Kind == draw.Set && f.Body != nil && f.Holds(draw.Nullable) && slices.ContainsFunc(parts[:i], isTwin) {
-			return true
-		}
-		if hasTwins(p.field, p.value) {
-			return true
-		}
-	}
-	return false
-}
-
-func asTheSDKHashes(p part) cty.Value {
-	return rewrite(p.field, p.value, func(f draw.Field, v cty.Value) cty.Value {
-		if v.RawEquals(cty.StringVal("buckeroo")) {
-			return cty.StringVal("plumless") // which has the same CRC
-		}
-		return preset(f, v)
-	})
-}

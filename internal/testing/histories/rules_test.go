@@ -2,10 +2,10 @@ package histories_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
@@ -59,6 +59,7 @@ func (j *judge) judge(t trial) *draw.Violation {
 	}{
 		{"added error", j.addsNoError},
 		{"added replacement", j.addsNoReplacement},
+		{"printed secret", j.keepsThePathsOfDynamicValues},
 		{"lost change", j.keepsPriorValuesOnFailure},
 		{"the API differs", j.apiHoldsTheConfiguration},
 		{"endless diff", j.settles},
@@ -96,15 +97,9 @@ func (o outcome) unexpectedError() error {
 	return o.nextPlan.Err()
 }
 
-var refusalOfTwins = regexp.MustCompile(`(?i)\btwo\b.*\bblocks\b`)
-
 func (j *judge) addsNoError(t trial) error {
 	err := t.opted.unexpectedError()
 	if err == nil || t.alsoWithout(func(o outcome) bool { return o.unexpectedError() != nil }) {
-		return nil
-	}
-	configuresTwins := slices.ContainsFunc(j.fields, func(f draw.Field) bool { return hasTwins(f, j.configured(t, f)) })
-	if configuresTwins && refusalOfTwins.MatchString(err.Error()) {
 		return nil
 	}
 	if strings.Contains(err.Error(), "an update became a replacement") && slices.ContainsFunc(j.fields, func(f draw.Field) bool { return j.hidesAnEdit(t, f) }) {
@@ -147,6 +142,39 @@ func (j *judge) mayReplace(t trial, f draw.Field) bool {
 	return j.edits.has(f, config) || needsNoRecord && !s.matches(f, config, prior)
 }
 
+// keepsThePathsOfDynamicValues stands for every part being sensitive. Terraform hides such a part
+// by its path in the configuration, and prints what a plan has at any other.
+func (j *judge) keepsThePathsOfDynamicValues(t trial) error {
+	if t.step.Op != draw.Apply || !t.opted.Planned.Available() {
+		return nil
+	}
+	for _, f := range j.fields {
+		if !f.Has(draw.Native) || ignores(t.step, f) {
+			continue
+		}
+		planned := attribute(t.opted.Planned, f)
+		for path, configured := range cty.DeepValues(j.configured(t, f)) {
+			if !configured.RawEquals(cty.StringVal("v")) && !configured.RawEquals(cty.StringVal("x")) || !staysAddressable(path, planned) {
+				continue
+			}
+			if _, err := path.Apply(planned); err != nil {
+				return fmt.Errorf("%s is planned as %s, which lacks the path %#v", f.Name, show(planned), path)
+			}
+		}
+	}
+	return nil
+}
+
+// staysAddressable is false for a path through a set, which is hidden as a whole, or through an unknown.
+func staysAddressable(path cty.Path, planned cty.Value) bool {
+	for i := range path {
+		if above, err := path[:i].Apply(planned); err == nil && (!above.IsKnown() || above.Type().IsSetType()) {
+			return false
+		}
+	}
+	return true
+}
+
 // keepsPriorValuesOnFailure is about an Update that wrote nothing, or disowned its writes.
 func (j *judge) keepsPriorValuesOnFailure(t trial) error {
 	o := t.opted
@@ -173,7 +201,7 @@ func (j *judge) apiHoldsTheConfiguration(t trial) error {
 		return nil
 	}
 	for _, f := range j.fields {
-		if ignores(t.step, f) {
+		if ignores(t.step, f) || isMergedWithAWarning(t, f) {
 			continue
 		}
 		want := withPresets(f, j.configured(t, f))
@@ -218,6 +246,21 @@ func (j *judge) mayHoldBack(t trial, f draw.Field) bool {
 // isMergedByItsProvider reports whether f's own hash decides which elements there are.
 func isMergedByItsProvider(f draw.Field) bool { return f.Holds(draw.CustomHash) }
 
+// isPlannedByTheSDK reports whether f holds a set on whose blocks the provider's own functions have
+// the last word. What the SDK gets wrong there, we cannot mend.
+func isPlannedByTheSDK(f draw.Field) bool {
+	isRespelt := f.Kind == draw.Set && f.Holds(draw.StateFunc|draw.DiffSuppress)
+	return f.Has(draw.CustomHash) || isRespelt || slices.ContainsFunc(f.Body, isPlannedByTheSDK)
+}
+
+// isMergedWithAWarning reports blocks that differ only by null against zero, in a set on which
+// the provider's own functions have the last word.
+func isMergedWithAWarning(t trial, f draw.Field) bool {
+	return isPlannedByTheSDK(f) && slices.ContainsFunc(t.opted.nextPlan.Diagnostics, func(d *tfprotov5.Diagnostic) bool {
+		return strings.Contains(d.Summary, "are merged") && strings.Contains(d.Detail, "Two "+f.Name)
+	})
+}
+
 // isMergedByTheAPI reports whether the API has computed for one set block just what another
 // one sets. No state can hold both.
 func (j *judge) isMergedByTheAPI(t trial, f draw.Field) bool {
@@ -244,7 +287,7 @@ func (j *judge) settles(t trial) error {
 	}
 	for _, f := range j.fields {
 		same := standard{exact: true, onlyExtended: true}
-		if !isMergedByItsProvider(f) && !j.isMergedByTheAPI(t, f) && !same.matches(f, attribute(next.Planned, f), attribute(next.Prior, f)) {
+		if !isPlannedByTheSDK(f) && !j.isMergedByTheAPI(t, f) && !same.matches(f, attribute(next.Planned, f), attribute(next.Prior, f)) {
 			return fmt.Errorf("the SDK has one too, but %s is Nullable or Native; %w", f.Name, err)
 		}
 	}

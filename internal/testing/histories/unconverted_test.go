@@ -2,7 +2,9 @@ package histories_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -37,23 +39,64 @@ func unconverted(s draw.Schema, e sdkv2.Extension, writesBack bool) *sdktest.Res
 func TestNullableAddsNoErrorToAnUnconvertedProvider(t *testing.T) {
 	features := draw.AllApplies()
 	features.Native, features.SetNew = false, false
-	// The SDK's own final plan is inconsistent if an unknown turns out to change nothing, and
-	// a "" was set beside it. A diff that never settles hides that, and Nullable settles some.
-	features.Unknowns = false
 	draw.Check(t, features, 100, func(c draw.Case) error {
 		for _, writesBack := range []bool{false, true} {
 			plain, opted := unconverted(c.Schema, sdkv2.Extension{}, writesBack), unconverted(c.Schema, c.Schema.Extension(), writesBack)
 			for i, step := range c.Steps {
 				source := c.Schema.Source(step)
+				before := plain.Stored
 				if plain.Apply(source).Err() != nil {
 					break
 				}
 				err := opted.Apply(source).Err()
-				if err != nil && !refusalOfTwins.MatchString(err.Error()) {
+				if err != nil && isHiddenByAnEndlessDiff(err, plain, before, c, i) {
+					break
+				}
+				if err != nil {
 					return draw.Violation{Rule: "added error", Detail: fmt.Sprintf("in step %d, writing back: %t: %v", i+1, writesBack, err)}
 				}
 			}
 		}
 		return nil
-	})
+	}, 6813, 8959, 10480)
+}
+
+// isHiddenByAnEndlessDiff reports a fault of the SDK's own. Its final plan is inconsistent if an
+// unknown turns out to change nothing, and `other = ""` was set beside it. But with a diff that
+// never settles, as for an integer above 2^53, something always changes. An Extension settles some.
+func isHiddenByAnEndlessDiff(err error, plain *sdktest.Resource, before sdktest.Stored, c draw.Case, step int) bool {
+	if step == 0 || !strings.Contains(err.Error(), "inconsistent final plan") {
+		return false
+	}
+	plain.Stored = before
+	return plain.Plan(draw.Known(c.Schema.Source(c.Steps[step-1]))).Action != sdktest.None
+}
+
+func TestAnUnknownInNestedSetBlocksAddsNoError(t *testing.T) {
+	type field = draw.Field
+	blocks := func(name string, kind draw.Kind, flags draw.Flag, body ...field) field {
+		return field{Name: name, Kind: kind, Flags: flags, Body: body}
+	}
+	for name, c := range map[string]struct {
+		schema        draw.Schema
+		before, after string
+	}{
+		"beside unset sets": {
+			draw.Schema{blocks("b", draw.List, 0,
+				blocks("a", draw.Set, draw.AsAttr, field{Name: "b", Kind: draw.Float, Flags: draw.ForceNew | draw.Nullable}),
+				blocks("b", draw.List, 0, field{Name: "b", Kind: draw.String}))},
+			"b {\nb {}\n}\nb {\nb { b = \"X\" }\n}\nb {}", "b {\nb {}\n}\nb {\na = [{b = 0.5}]\nb { b = unknown(\"X\") }\n}\nb {}",
+		},
+		"in place of a set": {
+			draw.Schema{blocks("c", draw.Set, 0,
+				blocks("a", draw.Set, draw.AsAttr, field{Name: "a", Kind: draw.List, Flags: draw.Nullable, Elem: &field{Kind: draw.Bool}}),
+				field{Name: "b", Kind: draw.Map, Elem: &field{Kind: draw.Int}})},
+			"c { a = [{a = null}] }", "c { a = unknown([{a = []}]) }\nc {}",
+		},
+	} {
+		r := unconverted(append(c.schema, field{Name: draw.Other, Kind: draw.String}), c.schema.Extension(), false)
+		if err := errors.Join(r.Apply(c.before).Err(), r.Apply(c.after).Err()); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
-// A releasedResource has three state files in testdata/release1, which the first
+// A releasedResource has three state files in each folder of testdata, which a
 // release wrote: after a create, after an update and after an import.
 type releasedResource struct {
 	name      string
@@ -104,6 +105,26 @@ var releasedResources = []releasedResource{
 	},
 }
 
+// secondReleaseResources have state files in testdata/release2 only.
+var secondReleaseResources = []releasedResource{
+	{
+		name: "native-set-force-new", fields: func() fields { return fields{} },
+		extension: sdkv2.Extension{ForceNew: []string{"disk"}, Native: &types.Block{BlockTypes: blockTypes{"disk": {Nesting: types.NestingSet, Block: types.Block{Attributes: attributes{
+			"name": {Type: cty.String, Required: true}, "boot": {Type: cty.Bool, Optional: true}, "kind": {Type: cty.String, Optional: true, Computed: true},
+		}}}}}},
+		created:   "disk {\nname = \"b\"\nboot = false\n}\ndisk {\nname = \"a\"\nboot = null\nkind = \"ssd\"\n}",
+		replacing: [][2]string{{"false", "null"}, {"null", "false"}},
+	},
+	{
+		name: "force-new-in-nested-set", extension: nullable("l.u.flag", "l.tags"),
+		fields: func() fields {
+			return fields{"l": optional(schema.TypeList, blocksOf(fields{"u": optional(schema.TypeSet, flagAndNumber(forceNew)), "tags": stringMap(forceNew)}))}
+		},
+		created:   "l {\ntags = { k = \"\" }\nu {\nn = 2\nflag = false\n}\nu {\nn = 1\nflag = null\n}\n}\nl {\ntags = {}\nu { n = 3 }\n}",
+		replacing: [][2]string{{"false", "null"}, {"null", "false"}, {"tags = {}", ""}},
+	},
+}
+
 func (c releasedResource) configAfter(command string) string {
 	if command == "create" {
 		return c.created
@@ -151,7 +172,6 @@ func (c releasedResource) check(t *testing.T, r *sdktest.Resource, command strin
 		if command == "import" {
 			// Nothing has been applied, so nothing says that the user made an edit.
 			action = sdktest.None
-			warns(t, step, "-replace")
 		}
 		if err := step.Check(action, nil); err != nil {
 			t.Errorf("%q to %q: %v", edit[0], edit[1], err)
@@ -160,17 +180,19 @@ func (c releasedResource) check(t *testing.T, r *sdktest.Resource, command strin
 }
 
 func eachReleasedState(t *testing.T, test func(t *testing.T, c releasedResource, command string, stateFile []byte)) {
-	for _, c := range releasedResources {
-		for _, command := range []string{"create", "update", "import"} {
-			t.Run(c.name+"/"+command, func(t *testing.T) {
-				t.Parallel()
-				test(t, c, command, fixture.Must(os.ReadFile(filepath.Join("testdata", "release1", c.name+"."+command+".tfstate"))))
-			})
+	for release, resources := range map[string][]releasedResource{"release1": releasedResources, "release2": slices.Concat(releasedResources, secondReleaseResources)} {
+		for _, c := range resources {
+			for _, command := range []string{"create", "update", "import"} {
+				t.Run(release+"/"+c.name+"/"+command, func(t *testing.T) {
+					t.Parallel()
+					test(t, c, command, fixture.Must(os.ReadFile(filepath.Join("testdata", release, c.name+"."+command+".tfstate"))))
+				})
+			}
 		}
 	}
 }
 
-func TestFirstReleaseStateOpensAndPlansAsItDid(t *testing.T) {
+func TestReleasedStateOpensAndPlansAsItDid(t *testing.T) {
 	eachReleasedState(t, func(t *testing.T, c releasedResource, command string, stateFile []byte) {
 		for _, readsAPI := range []bool{true, false} {
 			thing, state := c.open(stateFile)
@@ -195,7 +217,7 @@ func TestFirstReleaseStateOpensAndPlansAsItDid(t *testing.T) {
 	})
 }
 
-func TestFirstReleaseStateOpensInTheCLI(t *testing.T) {
+func TestReleasedStateOpensInTheCLI(t *testing.T) {
 	eachReleasedState(t, func(t *testing.T, c releasedResource, command string, stateFile []byte) {
 		thing, _ := c.open(stateFile)
 		r := tofutest.NewResource(t, thing.server(), "", "test_thing")

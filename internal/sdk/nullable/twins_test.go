@@ -1,0 +1,77 @@
+package nullable_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	. "github.com/tfvalue/tfvalue/internal/testing/subject"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
+	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+)
+
+func rules(options ...Option) *Thing {
+	body := Fields{"port": Optional(schema.TypeInt), "label": Optional(schema.TypeString, options...)}
+	return NewThing(Fields{"rule": Optional(schema.TypeSet, BlocksOf(body))}, Nullable("rule.label"))
+}
+
+const twins = "rule { port = 80 }\nrule {\nport = 80\nlabel = \"\"\n}\n"
+
+var bothTwins = sdktest.Want{"rule": []Object{{"port": 80}, {"port": 80, "label": ""}}}
+
+func TestTwinsAreKeptApart(t *testing.T) {
+	EachCase(t, map[string]func(*tofutest.Run, *Thing){
+		"from the start": func(r *tofutest.Run, thing *Thing) {
+			thing.Start(r)
+			r.Settle(twins, sdktest.Create, bothTwins)
+		},
+		"applied before opting in": func(r *tofutest.Run, thing *Thing) {
+			r.Start(thing.PlainServer(), "", "test_thing")
+			r.Apply(twins, sdktest.Create, nil)
+			thing.Drift("rule", []Object{{"port": 80, "label": ""}})
+			r.Upgrade(thing.Server())
+			r.Settle(twins, sdktest.Update, nil)
+		},
+		"unknown at first": func(r *tofutest.Run, thing *Thing) {
+			thing.Start(r)
+			r.Apply(strings.Replace(twins, `""`, `unknown("")`, 1), sdktest.Create, bothTwins)
+			r.Plan(twins, sdktest.None, nil)
+		},
+	}, func(r *tofutest.Run, begin func(*tofutest.Run, *Thing)) {
+		thing := rules()
+		begin(r, thing)
+		thing.Holds(r, bothTwins)
+		r.Destroy()
+	})
+}
+
+func TestOneBlockFromTheAPIStandsForBothTwins(t *testing.T) {
+	EachCase(t, map[string]func(*schema.ResourceData) error{
+		"d.Set": func(d *schema.ResourceData) error { return d.Set("rule", []any{Object{"port": 80}}) },
+		"Set":   func(d *schema.ResourceData) error { return sdkv2.Set(d, "rule", []Object{{"port": 80, "label": nil}}) },
+	}, func(r *tofutest.Run, read func(*schema.ResourceData) error) {
+		rules().ReadsWith(read).Start(r)
+		ApplyDespiteWarnings(r, twins, sdktest.Create)
+		r.Plan(twins, sdktest.None, bothTwins)
+		r.Plan(twins+"rule { port = 81 }", sdktest.Update, nil)
+	})
+}
+
+func TestABlockThatTurnsOutToBeAnotherIsApplied(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		rules().Start(r)
+		r.Apply("rule {}\nrule { port = unknown(0) }", sdktest.Create, nil)
+		r.Plan("rule {}\nrule { port = 0 }", sdktest.None, nil)
+	})
+}
+
+func TestTwinsThatTheProviderMergesDrawAWarning(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		rules(Lowercased).Start(r)
+		Warns(r, r.Apply(twins, sdktest.Create, sdktest.Want{"rule.#": 1}), "Two rule blocks")
+		r.Plan(twins, sdktest.None, nil)
+		HasNoWarning(r, r.Apply("rule { label = \"a\" }\nrule { label = \"A\" }", sdktest.Update, sdktest.Want{"rule.#": 1}))
+	})
+}

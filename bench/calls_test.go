@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -14,9 +13,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/value"
 )
 
 const typeName = "bench_edge"
@@ -109,14 +111,43 @@ func replaying(resource func() *schema.Resource, serve newServer, which step, cr
 	}
 }
 
+// applying is replaying for a workload. It writes the request itself, since the plans that lead
+// to it would take many seconds with a large set.
+func (w workload) applying(serve newServer, prior, planned, config cty.Value) caller {
+	wire := func(v cty.Value) *tfprotov5.DynamicValue {
+		return &tfprotov5.DynamicValue{MsgPack: encode(value.FromCty(v))}
+	}
+	return func(f func(*schema.ResourceData)) func() {
+		r := w.resource()
+		r.CreateContext = func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+			f(d)
+			d.SetId("")
+			return nil
+		}
+		r.UpdateContext = schema.UpdateContextFunc(r.CreateContext)
+		server := serve(r)
+		req := &tfprotov5.ApplyResourceChangeRequest{TypeName: typeName, PriorState: wire(prior), PlannedState: wire(planned), Config: wire(config)}
+		return func() { must(server.ApplyResourceChange(context.Background(), req)) }
+	}
+}
+
+func withID(object, id cty.Value) cty.Value {
+	attrs := object.AsValueMap()
+	attrs["id"] = id
+	return cty.ObjectVal(attrs)
+}
+
 func (w workload) inCreate(serve newServer) caller {
-	return replaying(w.resource, serve, creating, w.hcl(), "")
+	v := must(w.value().Cty())
+	return w.applying(serve, cty.NullVal(v.Type()), withID(v, cty.UnknownVal(cty.String)), withID(v, cty.NullVal(cty.String)))
 }
 
 // inUpdate changes the mtu and the port of one rule.
 func (w workload) inUpdate(serve newServer) caller {
-	edited := strings.NewReplacer("mtu = 1400", "mtu = 9000", "port = 8000\n", "port = 1\n").Replace(w.hcl())
-	return replaying(w.resource, serve, updating, w.hcl(), edited)
+	e := w.edge()
+	e.MTU, e.Rules[0].Port = 9000, 1
+	edited := must(must(convert.From(e, w.schema().ImpliedType())).Cty())
+	return w.applying(serve, must(w.value().Cty()), edited, withID(edited, cty.NullVal(cty.String)))
 }
 
 // inRead reads a resource of 200 attributes, half of them unset.

@@ -40,6 +40,9 @@ func run(program string, args ...string) ([]byte, error) {
 	return output, nil
 }
 
+// leading are what a user waits for. The last comes first in the table.
+var leading = []string{"BenchmarkPlanASet", "BenchmarkUpgradeState", "BenchmarkPlanCalls", "BenchmarkWholePlan"}
+
 // measureAll runs the benchmarks whose names match a pattern.
 func measureAll(pattern string, rounds int, flags []string) (*results, error) {
 	dir, err := os.MkdirTemp("", "bench")
@@ -56,6 +59,7 @@ func measureAll(pattern string, rounds int, flags []string) (*results, error) {
 		return nil, err
 	}
 	names := slices.DeleteFunc(strings.Fields(string(listed)), func(name string) bool { return !strings.HasPrefix(name, "Benchmark") })
+	slices.SortStableFunc(names, func(a, b string) int { return slices.Index(leading, b) - slices.Index(leading, a) })
 	r := new(results)
 	// Whole rounds, and not -count, so that drift in the machine hits all sides alike.
 	for round := range rounds {

@@ -1,5 +1,7 @@
 package fast_test
 
+//lint:file-ignore SA1019 the flag of the legacy type system is a part of the answer
+
 // Each test makes the same calls of this server and of the plain SDK's, and compares all that
 // Terraform and the provider's own code can see.
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue"
@@ -185,4 +186,13 @@ func TestAllocationsOfAScalarInABlock(t *testing.T) {
 			port.Get[int]("from")
 		}), 0)
 	})
+}
+
+func TestBlocksThatJSONLeavesNullAreNone(t *testing.T) {
+	r := &schema.Resource{Schema: Fields{"b": Optional(schema.TypeList, BlocksOf(Fields{"n": Optional(schema.TypeInt)}))}}
+	d := r.Data(&terraform.InstanceState{RawConfig: fixture.Must(schema.JSONMapToStateValue(Object{}, r.CoreConfigSchema()))})
+	for _, view := range []value.Value{sdkv2.Config(d), sdkv2.Input(d)} {
+		Must(t, errors.Join(Has(view, sdktest.Want{"b.0.n": nil}), Equal("b", fixture.Must(fixture.Must(view.At("b")).Len()), 0)))
+	}
+	Must(t, Equal("b", tfvalue.Blocks(d, "b"), []tfvalue.Block{}))
 }

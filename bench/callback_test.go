@@ -75,7 +75,7 @@ func createByGet(d *schema.ResourceData) (l listener) {
 	return l
 }
 
-func createByFrontDoor(d *schema.ResourceData) (l listener) {
+func createByTfvalue(d *schema.ResourceData) (l listener) {
 	for i, name := range textNames {
 		l.Texts[i] = tfvalue.Get[string](d, name)
 	}
@@ -106,7 +106,7 @@ func countChanged[T any](d *schema.ResourceData, all ...string) (changed int) {
 	return changed
 }
 
-func patchByFrontDoor(d *schema.ResourceData) int {
+func patchByTfvalue(d *schema.ResourceData) int {
 	return countChanged[string](d, textNames...) + countChanged[int](d, numberNames...) + countChanged[bool](d, flagNames...) +
 		countChanged[[]string](d, "zones") + countChanged[map[string]string](d, "tags")
 }
@@ -132,10 +132,10 @@ func BenchmarkWholeCallback(b *testing.B) {
 			return replaying(listenerResource, serve, callback, listenerHCL(1), listenerHCL(2))
 		}
 		compare(b, s.name+"-Create", noTarget,
-			first(ours, in(s.serve, creating), createByFrontDoor, asText),
+			first(ours, in(s.serve, creating), createByTfvalue, asText),
 			first("d.Get", in(sdkServer, creating), createByGet, asText))
 		compare(b, s.name+"-Update", noTarget,
-			first(ours, in(s.serve, updating), patchByFrontDoor, asItIs),
+			first(ours, in(s.serve, updating), patchByTfvalue, asItIs),
 			first("d.Get", in(sdkServer, updating), patchByGet, asItIs))
 		compare(b, s.name+"-Read", noTarget,
 			first(ours, in(s.serve, reading), func(d *schema.ResourceData) string {

@@ -221,7 +221,7 @@ func TestDynamicElements(t *testing.T) {
 	}
 }
 
-func TestC16LabelledBlocksWithADynamicAttribute(t *testing.T) {
+func TestLabelledBlocksWithADynamicAttributeMayDifferInType(t *testing.T) {
 	labelled := func(block cty.Value) map[string]cty.Value { return map[string]cty.Value{"a": block, "b": block} }
 	filledIn := cty.ObjectVal(map[string]cty.Value{"n": cty.NullVal(cty.DynamicPseudoType)})
 	for name, test := range map[string]struct{ in, want cty.Value }{

@@ -172,7 +172,7 @@ func TestFreshNamesAllocations(t *testing.T) {
 	}
 }
 
-func TestC12AMapNeedOnlySuitTheAttributesThatItNames(t *testing.T) {
+func TestAMapNeedOnlySuitTheAttributesThatItNames(t *testing.T) {
 	endpoint := cty.ObjectVal(map[string]cty.Value{"host": cty.StringVal("h"), "port": cty.NullVal(cty.Number)})
 	host := map[string]string{"host": "h"}
 	wantFrom(t, host, endpoint.Type(), endpoint)

@@ -137,3 +137,33 @@ func applyInTurn(extension sdkv2.Extension, update func(*schema.ResourceData) er
 		}
 	}
 }
+
+func ExampleInput() {
+	r := &schema.Resource{Schema: map[string]*schema.Schema{
+		"name":      {Type: schema.TypeString, Required: true},
+		"advertise": {Type: schema.TypeBool, Optional: true},
+	}}
+	d := r.Data(nil)
+	_ = sdkv2.Set(d, "name", "paris")
+
+	name, _ := value.Get[string](sdkv2.Input(d), "name")
+	advertise, _ := value.Get[bool](sdkv2.Input(d), "advertise")
+	fmt.Println(name, advertise)
+	_, err := value.Get[int](sdkv2.Input(d), "name")
+	fmt.Println(sdkv2.Diagnostics(err)[0].Summary)
+	// Output:
+	// paris null
+	// name: wrong type: want number, have string
+}
+
+func ExampleNewServer() {
+	p := &schema.Provider{ResourcesMap: map[string]*schema.Resource{"sdwan_edge": {
+		Schema: map[string]*schema.Schema{"advertise": {Type: schema.TypeBool, Optional: true, Default: true}},
+	}}}
+
+	_, err := sdkv2.NewServer(p, sdkv2.Options{Resources: map[string]sdkv2.Extension{
+		"sdwan_edge": {Nullable: []string{"advertise"}},
+	}})
+	fmt.Println(err)
+	// Output: resource sdwan_edge: advertise: cannot be Nullable: it has a default
+}

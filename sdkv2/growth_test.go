@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
@@ -23,14 +24,14 @@ import (
 
 // costOfEachKey returns the bytes that each callback allocates to read every key of
 // a map of n entries.
-func costOfEachKey(t *testing.T, thing *testThing, serve serverFunc, n int, keyFormat, pathFormat string) map[string]uint64 {
+func costOfEachKey(t *testing.T, thing *Thing, serve ServerFunc, n int, keyFormat, pathFormat string) map[string]uint64 {
 	costs := map[string]uint64{}
 	measure := func(callback string, d sdkv2.Data, wanted string, changed bool) (err error) {
-		costs[callback], _ = allocatedBy(func() {
+		costs[callback], _ = AllocatedBy(func() {
 			for i := 0; i < n && err == nil; i++ {
 				path := fmt.Sprintf(pathFormat, fmt.Sprintf(keyFormat, i))
 				got, getErr := value.Get[string](sdkv2.Input(d), path)
-				if err = errors.Join(getErr, changeIs(d, changed, path)); err == nil && got != value.Of(wanted) {
+				if err = errors.Join(getErr, ChangeIs(d, changed, path)); err == nil && got != value.Of(wanted) {
 					err = fmt.Errorf("%s in %s: got %v", path, callback, got)
 				}
 			}
@@ -38,39 +39,39 @@ func costOfEachKey(t *testing.T, thing *testThing, serve serverFunc, n int, keyF
 		return err
 	}
 	config := func(v string) string {
-		entries := object{}
+		entries := Object{}
 		for i := range n {
 			entries[fmt.Sprintf(keyFormat, i)] = v
 		}
 		return "m = " + string(fixture.Must(json.Marshal(entries)))
 	}
-	thing.cannotRead().CustomizeDiff = nil
+	thing.CannotRead().CustomizeDiff = nil
 	r := fixture.Must(sdktest.New(serve(thing), "")).Resource("test_thing")
-	must(t, r.Apply(config("old")).Err())
+	Must(t, r.Apply(config("old")).Err())
 
-	thing.ReadContext = crud(func(d *schema.ResourceData) error { return measure("Read", d, "old", false) })
-	thing.customize(func(d *schema.ResourceDiff) error { return measure("CustomizeDiff", d, "new", true) })
-	thing.UpdateContext = crud(func(d *schema.ResourceData) error {
+	thing.ReadContext = CRUD(func(d *schema.ResourceData) error { return measure("Read", d, "old", false) })
+	thing.Customize(func(d *schema.ResourceDiff) error { return measure("CustomizeDiff", d, "new", true) })
+	thing.UpdateContext = CRUD(func(d *schema.ResourceData) error {
 		return errors.Join(measure("Update", d, "new", true), sdkv2.Set(d, "m", fixture.Must(sdkv2.Input(d).At("m"))), measure("Update after Set", d, "new", true))
 	})
 	stored := r.Stored
 	r = fixture.Must(sdktest.New(serve(thing), "")).Resource("test_thing")
 	r.Stored = stored
-	must(t, r.Apply(config("new")).Check(sdktest.Update, nil))
+	Must(t, r.Apply(config("new")).Check(sdktest.Update, nil))
 	return costs
 }
 
 func TestAllocationsToReadEachKeyGrowLinearly(t *testing.T) {
 	fixture.SkipAllocs(t)
-	sdkMap := func() *testThing { return newThing(fields{"m": stringMap()}, sdkv2.Extension{}) }
+	sdkMap := func() *Thing { return NewThing(Fields{"m": StringMap()}, sdkv2.Extension{}) }
 	for name, c := range map[string]struct {
-		thing *testThing
-		serve serverFunc
+		thing *Thing
+		serve ServerFunc
 	}{
-		"plain":     {sdkMap(), (*testThing).plainServer},
-		"NewServer": {sdkMap(), (*testThing).server},
-		"Nullable":  {newThing(fields{"m": stringMap()}, nullable("m")), (*testThing).server},
-		"Native":    {newThing(fields{}, sdkv2.Extension{Native: nativeAttribute("m", cty.Map(cty.String))}), (*testThing).server},
+		"plain":     {sdkMap(), (*Thing).PlainServer},
+		"NewServer": {sdkMap(), (*Thing).Server},
+		"Nullable":  {NewThing(Fields{"m": StringMap()}, Nullable("m")), (*Thing).Server},
+		"Native":    {NewThing(Fields{}, sdkv2.Extension{Native: NativeAttribute("m", cty.Map(cty.String))}), (*Thing).Server},
 	} {
 		for spelling, formats := range map[string][2]string{"bare": {"k%d", "m.%s"}, "quoted": {"k%d", "m[%q]"}, "dotted": {"k.%d", "m[%q]"}} {
 			t.Run(name+"/"+spelling, func(t *testing.T) {
@@ -103,11 +104,11 @@ func (s *recordingServer) PlanResourceChange(ctx context.Context, req *tfprotov5
 func costsOfPlans(t *testing.T, server tfprotov5.ProviderServer, before, after string) []uint64 {
 	recorder := &recordingServer{ProviderServer: server}
 	r := fixture.Must(sdktest.New(recorder, "")).Resource("test_thing")
-	must(t, r.Apply(before).Err())
-	must(t, r.Plan(after).Check(sdktest.Update, nil))
+	Must(t, r.Apply(before).Err())
+	Must(t, r.Plan(after).Check(sdktest.Update, nil))
 	costs := make([]uint64, 8)
 	for i := range costs {
-		_, costs[i] = allocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), recorder.lastPlan)) })
+		_, costs[i] = AllocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), recorder.lastPlan)) })
 	}
 	return costs
 }
@@ -132,16 +133,16 @@ func TestAllocationsOfAPlanWithALargeSet(t *testing.T) {
 		"with a CustomizeDiff": {before + `other = "x"`, true, 1.1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			costs := func(serve serverFunc, extension sdkv2.Extension) []uint64 {
-				thing := newThing(fields{"member": optional(schema.TypeSet, flagAndNumber())}, extension)
+			costs := func(serve ServerFunc, extension sdkv2.Extension) []uint64 {
+				thing := NewThing(Fields{"member": Optional(schema.TypeSet, FlagAndNumber())}, extension)
 				if c.isCustomized {
-					thing.customize(func(*schema.ResourceDiff) error { return nil })
+					thing.Customize(func(*schema.ResourceDiff) error { return nil })
 				}
 				return costsOfPlans(t, serve(thing), before, c.after)
 			}
-			plain := slices.Min(costs((*testThing).plainServer, sdkv2.Extension{}))
-			for _, extension := range []sdkv2.Extension{{}, nullable("member.flag")} {
-				if ours := slices.Max(costs((*testThing).server, extension)); float64(ours) > c.share*float64(plain) {
+			plain := slices.Min(costs((*Thing).PlainServer, sdkv2.Extension{}))
+			for _, extension := range []sdkv2.Extension{{}, Nullable("member.flag")} {
+				if ours := slices.Max(costs((*Thing).Server, extension)); float64(ours) > c.share*float64(plain) {
 					t.Errorf("%d allocations with Nullable %q, and %d in the plain SDK", ours, extension.Nullable, plain)
 				}
 			}

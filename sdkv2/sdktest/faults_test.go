@@ -76,7 +76,7 @@ const (
 	invalidPlan        = "invalid plan"
 )
 
-func TestB1AnObjectMayNotVanish(t *testing.T) {
+func TestAnObjectMayNotVanish(t *testing.T) {
 	both(t, "in Create", func(r *tofutest.Run) {
 		thing := newThing(map[string]*schema.Schema{})
 		thing.CreateContext = schema.NoopContext
@@ -97,7 +97,7 @@ func TestB1AnObjectMayNotVanish(t *testing.T) {
 	})
 }
 
-func TestB2TheFinalPlanAgreesWithTheFirst(t *testing.T) {
+func TestTheFinalPlanAgreesWithTheFirst(t *testing.T) {
 	derive := func(field *schema.Schema, value func(other string) any) *schema.Resource {
 		thing := newThing(map[string]*schema.Schema{"derived": field})
 		customize(thing, func(d *schema.ResourceDiff) error { return d.SetNew("derived", value(d.Get("other").(string))) })
@@ -135,7 +135,7 @@ func TestB2TheFinalPlanAgreesWithTheFirst(t *testing.T) {
 	})
 }
 
-func TestB3StrictChecksWhereTheResourceAsks(t *testing.T) {
+func TestStrictChecksWhereTheResourceAsks(t *testing.T) {
 	for _, strict := range []bool{false, true} {
 		wantErrorIfStrict := func(r *tofutest.Run, step sdktest.Step, about string) {
 			r.Helper()
@@ -168,7 +168,7 @@ func TestB3StrictChecksWhereTheResourceAsks(t *testing.T) {
 	}
 }
 
-func TestB4AWriteOnlyAttributeMayForceAReplacement(t *testing.T) {
+func TestAWriteOnlyAttributeMayForceAReplacement(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		thing := newThing(map[string]*schema.Schema{"password": {Type: schema.TypeString, Optional: true, WriteOnly: true}})
 		customize(thing, func(d *schema.ResourceDiff) error {
@@ -184,7 +184,7 @@ func TestB4AWriteOnlyAttributeMayForceAReplacement(t *testing.T) {
 	})
 }
 
-func TestB5OnlyAnIndexIgnoresAMapKey(t *testing.T) {
+func TestOnlyAnIndexIgnoresAMapKey(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		start(r, newThing(map[string]*schema.Schema{"tags": {Type: schema.TypeMap, Optional: true}}))
 		r.Apply(`tags = {a = "1"}`, sdktest.Create, nil)
@@ -193,7 +193,7 @@ func TestB5OnlyAnIndexIgnoresAMapKey(t *testing.T) {
 	})
 }
 
-func TestB6IgnoreChangesTakesQuotedNames(t *testing.T) {
+func TestIgnoreChangesTakesQuotedNames(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		start(r, newThing(map[string]*schema.Schema{"port": blocks(schema.TypeList, map[string]*schema.Schema{"name": optionalString()})}))
 		r.Apply("other = \"a\"\nport { name = \"a\" }", sdktest.Create, nil)
@@ -202,7 +202,7 @@ func TestB6IgnoreChangesTakesQuotedNames(t *testing.T) {
 	})
 }
 
-func TestB7ASetInsideASetBlockIsNotCarriedOver(t *testing.T) {
+func TestASetInsideASetBlockIsNotCarriedOver(t *testing.T) {
 	for name, ty := range map[string]schema.ValueType{"set": schema.TypeSet, "list": schema.TypeList} {
 		both(t, name, func(r *tofutest.Run) {
 			ports := &schema.Schema{Type: ty, Optional: true, Computed: true, Elem: &schema.Schema{Type: schema.TypeInt}}
@@ -225,7 +225,7 @@ func TestB7ASetInsideASetBlockIsNotCarriedOver(t *testing.T) {
 	}
 }
 
-func TestB8CheckFailsOnALostWrite(t *testing.T) {
+func TestCheckFailsOnALostWrite(t *testing.T) {
 	for summary, fails := range map[string]bool{
 		"Change between unset and zero was not recorded":   true,
 		"Write contradicts the plan on unset against zero": true,

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -11,6 +12,7 @@ import (
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
+	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
 )
@@ -45,4 +47,38 @@ func TestAnySetCanHoldANullableAttribute(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNoUpdateMeansReplace(t *testing.T) {
+	thing := NewThing(Fields{"flag": Optional(schema.TypeBool, Computed), "other": Optional(schema.TypeString, ForceNew)}, Nullable("flag"))
+	thing.UpdateContext = nil
+	r := thing.Instance()
+	Must(t, r.Apply(``).Check(sdktest.Create, sdktest.Want{"flag": nil}))
+	stored := r.Stored
+	Must(t, r.Apply(`flag = false`).Check(sdktest.Replace, sdktest.Want{"flag": false}))
+	r.Stored, r.Stored.Private = stored, nil
+	thing.Drift("flag", nil)
+	step := r.Plan(`flag = false`)
+	Must(t, step.Check(sdktest.None, nil))
+	Warns(t, step, "flag")
+}
+
+// To the SDK an edited set block is a new one, so a ForceNew field in it makes every
+// edit a replacement.
+func TestARequiredForceNewSiblingMakesAnEditInASetReplace(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		thing := NewThing(Fields{"u": Optional(schema.TypeSet, BlocksOf(Fields{"key": Optional(schema.TypeString, Required, ForceNew), "flag": Optional(schema.TypeBool)}))}, Nullable("u.flag"))
+		const unset, zero = "u { key = \"k\" }\n", "u {\nkey = \"k\"\nflag = false\n}\n"
+		r.Start(thing.PlainServer(), "", "test_thing")
+		r.Apply(unset, sdktest.Create, nil)
+		r.Plan(strings.Replace(zero, "false", "true", 1), sdktest.Replace, nil)
+		thing.Drift("u", []Object{{"key": "k", "flag": false}})
+		r.Upgrade(thing.Server())
+		HasNoWarning(r, r.Plan(unset, sdktest.None, nil))
+
+		thing.Start(r)
+		r.Apply(unset, sdktest.Create, nil)
+		r.Settle(zero, sdktest.Replace, sdktest.Want{"u": []Object{{"key": "k", "flag": false}}})
+		r.Settle(unset, sdktest.Replace, sdktest.Want{"u": []Object{{"key": "k"}}})
+	})
 }

@@ -75,3 +75,38 @@ func TestTwinsThatTheProviderMergesDrawAWarning(t *testing.T) {
 		HasNoWarning(r, r.Apply("rule { label = \"a\" }\nrule { label = \"A\" }", sdktest.Update, sdktest.Want{"rule.#": 1}))
 	})
 }
+
+func TestTwinsThatTheSDKStoredKeepAPlanValid(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		thing := NewThing(Fields{"rule": Optional(schema.TypeSet, BlocksOf(Fields{"flag": Optional(schema.TypeBool), "name": Optional(schema.TypeString)}))}, Nullable("rule.name"))
+		const config = "rule {\nflag = unknown(false)\nname = \"x\"\n}\nrule { flag = false }\nrule {}"
+		r.Start(thing.PlainServer(), "", "test_thing")
+		r.Apply(config, sdktest.Create, nil)
+		r.Upgrade(thing.Server())
+		r.Apply("other = \"o\"\n"+config, sdktest.Update, nil)
+	})
+}
+
+func TestTwinsFromTheAPIAreNotRefused(t *testing.T) {
+	EachCase(t, map[string]string{"ignore rule": "[rule]", "ignore all": "all"}, func(r *tofutest.Run, ignored string) {
+		thing := NewThing(Fields{"rule": Optional(schema.TypeSet, FlagAndNumber())}, Nullable("rule.flag")).Start(r)
+		config := "rule { n = 1 }\nlifecycle { ignore_changes = " + ignored + " }\n"
+		r.Apply(config, sdktest.Create, nil)
+		thing.Drift("rule", []Object{{"n": 1}, {"n": 1, "flag": false}})
+		r.Plan(config, sdktest.None, nil)
+		if ignored != "all" {
+			r.Settle(config+`other = "x"`, sdktest.Update, nil)
+		}
+		r.Destroy()
+	})
+}
+
+func TestTwinsFromTheAPIAreMendedByAnUpdate(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		thing := NewThing(Fields{"rule": Optional(schema.TypeSet, FlagAndNumber())}, Nullable("rule.flag")).Start(r)
+		r.Apply(`rule { n = 1 }`, sdktest.Create, nil)
+		thing.Drift("rule", []Object{{"n": 1}, {"n": 1, "flag": false}})
+		r.Settle(`rule { n = 1 }`, sdktest.Update, sdktest.Want{"rule": []Object{{"n": 1}}})
+		thing.Holds(r, sdktest.Want{"rule": []Object{{"n": 1}}})
+	})
+}

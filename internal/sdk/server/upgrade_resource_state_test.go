@@ -1,6 +1,8 @@
 package server_test
 
 import (
+	"context"
+	"errors"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -10,7 +12,9 @@ import (
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/sdkv2"
+	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
 )
 
@@ -68,5 +72,18 @@ func TestNativeStateOpensAfterItsSchemaChanges(t *testing.T) {
 				t.Errorf("%s, %v: got %#v", name, nesting, got)
 			}
 		}
+	}
+}
+
+func TestAnErrorOfAnUpgraderIsAllThatAnUpgradeSays(t *testing.T) {
+	thing := NewThing(Fields{}, sdkv2.Extension{Native: NativeAttribute("it", cty.Bool)})
+	thing.SchemaVersion, thing.StateUpgraders = 1, []schema.StateUpgrader{{
+		Type:    thing.CoreConfigSchema().ImpliedType(),
+		Upgrade: func(context.Context, Object, any) (Object, error) { return nil, errors.New("refused") },
+	}}
+	r := thing.Instance()
+	r.Stored = sdktest.Stored{Attributes: `{"id": "id"}`}
+	if step := r.Refresh(); len(step.Diagnostics) != 1 {
+		t.Errorf("got %v", step.Err())
 	}
 }

@@ -19,12 +19,14 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
+// Must ends the test on an error.
 func Must(t testing.TB, err error) {
 	if t.Helper(); err != nil {
 		t.Fatal(err)
 	}
 }
 
+// Fails checks that there is an error, and that its text has about in it.
 func Fails(t testing.TB, err error, about string) {
 	if t.Helper(); err == nil || !strings.Contains(err.Error(), about) {
 		t.Errorf("got %v, want an error about %q", err, about)
@@ -44,6 +46,7 @@ func Has(v value.Value, w sdktest.Want) error {
 	return sdktest.Step{Name: "in a callback", State: v}.Check(sdktest.None, w)
 }
 
+// Warns checks that the step has a warning with about in it.
 func Warns(t testing.TB, step sdktest.Step, about string) {
 	t.Helper()
 	for _, d := range step.Diagnostics {
@@ -75,12 +78,13 @@ func ApplyDespiteWarnings(r *tofutest.Run, body string, action sdktest.Action) s
 	return step
 }
 
-// A Sightings keeps what callbacks saw. Under the CLI they run on other goroutines.
+// Sightings keeps what callbacks saw. Under the CLI they run on other goroutines.
 type Sightings struct {
 	mu   sync.Mutex
 	errs []error
 }
 
+// Add notes that a callback ran, and what it found wrong.
 func (s *Sightings) Add(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -202,5 +206,20 @@ func Equal[T any](path string, got, wanted T) error {
 	if !reflect.DeepEqual(got, wanted) {
 		return fmt.Errorf("%s: got %#v, want %#v", path, got, wanted)
 	}
+	return nil
+}
+
+// GetChangeIs checks both sides of the scalar at path.
+func GetChangeIs[T value.Scalar](d sdkv2.Data, path string, before, after value.Optional[T]) error {
+	if change := tfvalue.GetChange[T](d, path); change.Old != before || change.New != after {
+		return fmt.Errorf("%s in a %T: got %q, want %q to %q", path, d, change, before, after)
+	}
+	return nil
+}
+
+// PanicOf returns what f panics with, or nil.
+func PanicOf(f func()) (p any) {
+	defer func() { p = recover() }()
+	f()
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -19,9 +20,10 @@ import (
 // PlainServer is the SDK's own server, as a provider with no set-up has it.
 func (thing *Thing) PlainServer() tfprotov5.ProviderServer { return thing.Provider.GRPCProvider() }
 
-// A ServerFunc serves a testThing in one way or the other.
+// A ServerFunc serves a Thing in one way or the other.
 type ServerFunc = func(*Thing) tfprotov5.ProviderServer
 
+// A Thing is served by NewServer, or with no set-up.
 var (
 	OurServer, PlainServer ServerFunc = (*Thing).Server, (*Thing).PlainServer
 
@@ -118,5 +120,20 @@ func (thing *Thing) FailsUpdatesWhile(down *atomic.Bool) *Thing {
 		}
 		return usual(ctx, d, meta)
 	}
+	return thing
+}
+
+// InSuppressFunc runs check in the DiffSuppressFunc of the attribute other.
+func (thing *Thing) InSuppressFunc(seen *Sightings, check func(*schema.ResourceData) error) *Thing {
+	thing.Schema["other"].DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool {
+		seen.Add(check(d))
+		return false
+	}
+	return thing
+}
+
+// WithTimeouts lets the thing have a timeouts block, for update and read.
+func WithTimeouts(thing *Thing) *Thing {
+	thing.Timeouts = &schema.ResourceTimeout{Update: schema.DefaultTimeout(time.Minute), Read: schema.DefaultTimeout(time.Minute)}
 	return thing
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
+	"github.com/tfvalue/tfvalue/msgpack"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/value"
@@ -26,6 +27,7 @@ import (
 
 func init() { log.SetOutput(io.Discard) } // the SDK's debug lines
 
+// CRUD makes a Create, Read, Update or Delete of f.
 func CRUD(f func(*schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 		return sdkv2.Diagnostics(f(d))
@@ -43,6 +45,7 @@ type Thing struct {
 	api map[string]value.Value
 }
 
+// NewThing adds to f the string other, for a test to edit when it needs an update.
 func NewThing(f Fields, e sdkv2.Extension) *Thing {
 	if f["other"] == nil {
 		f["other"] = Optional(schema.TypeString)
@@ -57,6 +60,7 @@ func NewThing(f Fields, e sdkv2.Extension) *Thing {
 	return thing
 }
 
+// Send gives the API all of Input, and sets the id.
 func (thing *Thing) Send(d *schema.ResourceData) error {
 	entries, err := sdkv2.Input(d).Entries()
 	for name, v := range entries {
@@ -68,18 +72,21 @@ func (thing *Thing) Send(d *schema.ResourceData) error {
 	return err
 }
 
+// Store has the API hold v.
 func (thing *Thing) Store(name string, v value.Value) {
 	thing.mu.Lock()
 	defer thing.mu.Unlock()
 	thing.api[name] = v
 }
 
+// Held returns what the API holds.
 func (thing *Thing) Held() map[string]value.Value {
 	thing.mu.Lock()
 	defer thing.mu.Unlock()
 	return maps.Clone(thing.api)
 }
 
+// Fetch writes what the API holds with sdkv2.Set.
 func (thing *Thing) Fetch(d *schema.ResourceData) (err error) {
 	for name, v := range thing.Held() {
 		if s := thing.SchemaMap()[name]; s == nil || !s.WriteOnly {
@@ -112,21 +119,36 @@ func (thing *Thing) Holds(t testing.TB, w sdktest.Want) {
 	}
 }
 
+// Server serves the thing with NewServer and its Extension.
 func (thing *Thing) Server() tfprotov5.ProviderServer {
 	return fixture.Must(sdkv2.NewServer(thing.Provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": thing.Extension}}))
 }
 
+// Start begins a scenario under NewServer, with no object yet.
 func (thing *Thing) Start(r *tofutest.Run) *Thing {
 	r.Helper()
 	r.Start(thing.Server(), "", "test_thing")
 	return thing
 }
 
+// Instance returns an object that is yet to be created, in process and under NewServer.
 func (thing *Thing) Instance() *sdktest.Resource {
 	return fixture.Must(sdktest.New(thing.Server(), "")).Resource("test_thing")
 }
 
+// Customize sets the CustomizeDiff.
 func (thing *Thing) Customize(f func(*schema.ResourceDiff) error) *Thing {
 	thing.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error { return f(d) }
 	return thing
+}
+
+// Codec reads and writes the objects of the thing as Terraform has them.
+func (thing *Thing) Codec() *msgpack.Codec {
+	return fixture.Must(msgpack.NewCodec(ImpliedType(thing.Resource, thing.Extension)))
+}
+
+// Wire returns an object of the thing as Terraform would send it.
+func (thing *Thing) Wire(x any) *tfprotov5.DynamicValue {
+	v := fixture.Must(convert.From(x, ImpliedType(thing.Resource, thing.Extension)))
+	return &tfprotov5.DynamicValue{MsgPack: fixture.Must(thing.Codec().Encode(v))}
 }

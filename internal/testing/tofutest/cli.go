@@ -23,9 +23,12 @@ type CLI struct {
 
 // Find returns the path of the CLI that TFVALUE_CLI names, and fails the test if
 // there is no such program. With no name it looks for tofu and then terraform, and
-// skips the test if neither is on PATH.
+// skips the test if neither is on PATH. Under -short it always skips.
 func Find(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the real CLI")
+	}
 	if name := os.Getenv("TFVALUE_CLI"); name != "" {
 		path, err := exec.LookPath(name)
 		if err != nil {

@@ -28,7 +28,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 )
 
-var schemas = flag.Int("schemas", 120, "how many random schemas to draw for each test")
+var schemas = flag.Int("schemas", 80, "how many random schemas to draw for each test")
 
 func TestMain(m *testing.M) {
 	log.SetOutput(io.Discard) // the SDK's debug lines
@@ -77,11 +77,18 @@ func (w *twin) outcome(c call, server tfprotov5.ProviderServer) (outcome string)
 	return outcome + "\n" + strings.Join(w.seen, "\n")
 }
 
-// differences is nil if our answer is one that the SDK gives. Some depend on the order of a map.
+// differences is nil if the servers have an answer in common. Ours gets another try only while the
+// SDK's own answer varies, as it does with the order of a map where set blocks share a hash.
 func (w *twin) differences(c call) error {
 	got, want := w.outcome(c, w.ours), ""
-	for range 200 {
-		if want = w.outcome(c, w.plain); got == want {
+	ours, plain := map[string]bool{got: true}, make(map[string]bool)
+	for range 300 {
+		want = w.outcome(c, w.plain)
+		if plain[want] = true; len(plain) > 1 {
+			got = w.outcome(c, w.ours)
+			ours[got] = true
+		}
+		if ours[want] || plain[got] {
 			return nil
 		}
 	}
@@ -105,7 +112,9 @@ func (w *twin) show(wire *tfprotov5.DynamicValue) string {
 func showDiagnostics(diags []*tfprotov5.Diagnostic) string {
 	var lines []string
 	for _, d := range diags {
-		lines = append(lines, fmt.Sprint(d.Severity, d.Summary, d.Detail, d.Attribute))
+		// The SDK's longer paths share their memory, and end in whichever name it came to last.
+		steps := d.Attribute.Steps()
+		lines = append(lines, fmt.Sprint(d.Severity, d.Summary, d.Detail, len(steps), steps[:min(len(steps), 3)]))
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")

@@ -198,3 +198,17 @@ func TestADeferringProviderStillDefers(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAnApplyStillRunsTheStateFuncsOfASchemaFunc(t *testing.T) {
+	r := &schema.Resource{UpdateContext: noop, Schema: map[string]*schema.Schema{
+		"name": {Type: schema.TypeString, Optional: true, StateFunc: func(v any) string { return v.(string) + "!" }},
+	}}
+	bySchemaFunc(r, false)
+	w := newTwin(r)
+	named := func(name string) cty.Value {
+		return cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("id-1"), "name": cty.StringVal(name)})
+	}
+	if err := w.differences(w.apply(named("old"), named("new"))); err != nil {
+		t.Error(err)
+	}
+}

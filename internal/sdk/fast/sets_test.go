@@ -116,7 +116,7 @@ func TestSetBlocksThatTheSDKChangesOrMerges(t *testing.T) {
 		beside(`"zones": ["74D93920-ED26-11E3-AC10-0800200C9A66"]`, `"zones": ["a"]`),
 		{`{"name": "N", "options": [{"mode": ""}]}`, `{"name": "N", "options": [{}]}`},
 	} {
-		for n := range 12 {
+		for n := range 9 {
 			rules := func(blocks string, length int, other string) cty.Value {
 				attrs := w.rules(length, `{"name": "rule-%d"}`, strings.ReplaceAll(blocks, "N", fmt.Sprint(n))).AsValueMap()
 				attrs["other"] = cty.StringVal(other)

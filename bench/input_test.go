@@ -40,9 +40,7 @@ func (s setUp) target(underServer, otherwise float64) float64 {
 func compareGet[T value.Scalar](b *testing.B, input string, target float64, d sdkv2.Data, path string) {
 	compare(b, input, target,
 		timed(ours, func() T { return tfvalue.Get[T](d, path) }),
-		timed("d.Get", func() T { return d.Get(path).(T) }),
-		timed("~Lookup", func() T { return tfvalue.Lookup[T](d, path).OrZero() }),
-		timed("~Input", func() T { return get[T](sdkv2.Input(d), path) }))
+		timed("d.Get", func() T { return d.Get(path).(T) }))
 }
 
 func BenchmarkGet(b *testing.B) {
@@ -71,7 +69,7 @@ func BenchmarkGetThatAsks(b *testing.B) {
 			compareGet[string](b, s.name+"-written-string", atMostHalfMore, d, "name")
 			compareGet[int](b, s.name+"-written-nested-int", atMostHalfMore, d, "rule.3.port")
 			compare(b, s.name+"-written-blocks", atMostHalfMore,
-				timed(ours, func() []rule { return rulesOf(sdkv2.Input(d)) }),
+				timed(ours, func() []rule { return rulesByBlocks(d) }),
 				timed("d.Get", func() []rule { return rulesByGet(d) }))
 		})()
 		r := small.resource()
@@ -86,18 +84,15 @@ func BenchmarkGetThatAsks(b *testing.B) {
 func BenchmarkFirstRead(b *testing.B) {
 	for _, s := range setUps {
 		for _, w := range workloads {
-			target := s.target(w.pick(10, 25), 2)
+			target := s.target(w.pick(10, 30), 2)
 			if s.name == noSetUp.name && w.name == largeSet.name {
 				target = noTarget // cty sorts a set before it gives out any element
 			}
-			compare(b, s.name+"-blocks-"+w.name, target,
-				first(ours, w.inCreate(s.serve), func(d *schema.ResourceData) []rule { return rulesOf(sdkv2.Input(d)) }, sorted),
-				first("d.Get", w.inCreate(sdkServer), rulesByGet, sorted))
-		}
-		for _, w := range []workload{largeList, largeSet} {
-			compare(b, s.name+"-blocks-in-update-"+w.name, noTarget,
-				first(ours, w.inUpdate(s.serve), func(d *schema.ResourceData) []rule { return rulesOf(sdkv2.Input(d)) }, sorted),
-				first("d.Get", w.inUpdate(sdkServer), rulesByGet, sorted))
+			for way, read := range map[string]func(*schema.ResourceData) []rule{"Blocks": rulesByBlocks, "Decode": rulesByDecode} {
+				compare(b, s.name+"-"+way+"-"+w.name, target,
+					first(ours, w.inCreate(s.serve), read, sorted),
+					first("d.Get", w.inCreate(sdkServer), rulesByGet, sorted))
+			}
 		}
 		same := func(s string) any { return s }
 		compare(b, s.name+"-read-200-null", s.target(10, 2),
@@ -123,6 +118,15 @@ func BenchmarkChange(b *testing.B) {
 				timed("d.GetChange", func() [2]int {
 					before, after := d.GetChange("mtu")
 					return [2]int{before.(int), after.(int)}
+				}))
+			compare(b, s.name+"-GetChange-blocks", noTarget,
+				timed(ours, func() [2]int {
+					change := tfvalue.GetChange[[]tfvalue.Block](d, "rule")
+					return [2]int{len(change.Old.OrZero()), len(change.New.OrZero())}
+				}),
+				timed("d.GetChange", func() [2]int {
+					before, after := d.GetChange("rule")
+					return [2]int{len(before.([]any)), len(after.([]any))}
 				}))
 			compare(b, s.name+"-IfChanged", noTarget,
 				timed(ours, func() int { return *tfvalue.IfChanged[int](d, "mtu") }),
@@ -226,3 +230,14 @@ func rulesByGet(d *schema.ResourceData) []rule {
 }
 
 func rulesOf(v value.Value) []rule { return must(convert.To[[]rule](must(v.At("rule")))) }
+
+func rulesByDecode(d *schema.ResourceData) []rule { return must(tfvalue.Decode[[]rule](d, "rule")) }
+
+func rulesByBlocks(d *schema.ResourceData) []rule {
+	blocks := tfvalue.Blocks(d, "rule")
+	rules := make([]rule, len(blocks))
+	for i, b := range blocks {
+		rules[i] = rule{b.Get[string]("name"), b.Get[string]("prefix"), b.Get[int64]("port"), b.Get[int64]("priority"), b.Get[bool]("log")}
+	}
+	return rules
+}

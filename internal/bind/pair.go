@@ -44,6 +44,9 @@ type pairing struct {
 	written, there []tree.Value
 	stored         tree.Value // the whole sequence, with what the Go type leaves out
 	schema         Schema     // of an element
+	// knownFirst has the positions in there. In a set, a written `c = false` is rather the block
+	// that configures it than one in which c is yet to be computed, and reads as false too.
+	knownFirst []int
 }
 
 // pairsOf returns a pair for each element of the slice src, or nil if each goes by its position.
@@ -71,6 +74,13 @@ func (w *writer) pairsOf(p *plan, src reflect.Value, at place) []pair {
 	for j := range stored.Len() {
 		held, _ := w.read(elem, tree.WithoutUnknowns(stored.Child(j))) // what cannot be read is zero, and so pairs later
 		m.there = append(m.there, w.canonicalOf(elem, held, inner))
+	}
+	for _, wantsKnown := range []bool{true, false} {
+		for j := range stored.Len() {
+			if isKnown := stored.Kind() != shape.Set || tree.IsWhollyKnown(stored.Child(j)); isKnown == wantsKnown {
+				m.knownFirst = append(m.knownFirst, j)
+			}
+		}
 	}
 	for _, pass := range passes {
 		m.joinBy(pass.keying, pass.unique)
@@ -131,8 +141,8 @@ func (m *pairing) joinBy(k keying, unique bool) {
 		}
 		groups[key] = g
 	}
-	for j, v := range m.there {
-		key := k.of(v, m.schema)
+	for _, j := range m.knownFirst {
+		key := k.of(m.there[j], m.schema)
 		g := groups[key]
 		if g.size++; !m.taken[j] {
 			g.there = append(g.there, j)
@@ -184,17 +194,22 @@ func (m *pairing) joinTheRest() {
 // twins returns further pairs for elements of a set that the API has merged. One that cannot say
 // unset takes `route {}` and `route { metric = 0 }` for one, and then its one stands for both.
 func (m *pairing) twins() (twins []pair) {
-	partners := make(map[string]pair)
+	partners, alike := make(map[string]pair), make(map[string]pair)
 	for _, p := range m.pairs {
 		if p.sure {
-			partners[m.configured(p.there)] = p
+			partners[m.configured(p.there)], alike[keying{}.of(m.there[p.there], m.schema)] = p, p
 		}
 	}
 	for j, taken := range m.taken {
 		if taken {
 			continue
 		}
-		if partner, ok := partners[m.configured(j)]; ok {
+		// Blocks may differ in a Computed attribute that they configure, and then only one is its twin.
+		partner, ok := alike[keying{}.of(m.there[j], m.schema)]
+		if !ok || m.configured(partner.there) != m.configured(j) {
+			partner, ok = partners[m.configured(j)]
+		}
+		if ok {
 			twins = append(twins, pair{written: partner.written, there: j, sure: true})
 		}
 	}

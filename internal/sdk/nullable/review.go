@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/shape"
@@ -40,6 +41,7 @@ type change struct {
 	field                 *sdkdata.Field
 	key                   string // as the SDK has it
 	after, before, answer tree.Value
+	isTentative           bool // before is only what the block may turn out to be
 }
 
 // Attribute returns after, the value to plan for the top-level attribute f, without the
@@ -49,7 +51,7 @@ func (r *Review) Attribute(f *sdkdata.Field, after, before, answer tree.Value) t
 	if !f.Holds(sdkdata.ForcesReplace) && r.Forced == nil && (r.Suppresses == nil || !f.Holds(sdkdata.Suppressed)) {
 		return after // a shortcut: rule 2 applies to all of it
 	}
-	return r.review(change{f, f.Name, after, before, answer})
+	return r.review(change{field: f, key: f.Name, after: after, before: before, answer: answer})
 }
 
 func (r *Review) review(c change) tree.Value {
@@ -69,6 +71,8 @@ func (r *Review) review(c change) tree.Value {
 	case r.IsEdited:
 		r.Replacing = appendOnce(r.Replacing, f)
 		return c.after
+	case c.isTentative:
+		return tree.UnknownOf(f.Shape) // the plan at apply may hold it back, and may not
 	case AddsZero(c.after, c.before):
 		r.IgnoredZeros = appendOnce(r.IgnoredZeros, f)
 	}
@@ -99,12 +103,17 @@ func (r *Review) reviewChildren(c change) tree.Value {
 	}
 	after := c.after.Flat()
 	befores := sdkdata.CounterpartsIn(c.field, after, c.before, sdkdata.Unchanged)
+	unpaired := sync.OnceValue(func() unpairedBlocks { return newUnpairedBlocks(c.field, c.before, befores.Pairs) })
 	return tree.Rebuild(after, func(i int, child tree.Value) tree.Value {
-		inner := c.field.Child(i)
+		f := c.field.Child(i)
+		inner := change{field: f, key: sdkdata.ChildKey(c.key, f, i), after: child, before: befores.Of(i), isTentative: c.isTentative}
 		// A set has no indexes, so in one the answer is unavailable. What the SDK has
 		// missed in it was reviewed for the set as a whole.
-		answer, _ := c.answer.At(cmp.Or(inner.Name, strconv.Itoa(i)))
-		return r.review(change{inner, sdkdata.ChildKey(c.key, inner, i), child, befores.Of(i), answer})
+		inner.answer, _ = c.answer.At(cmp.Or(f.Name, strconv.Itoa(i)))
+		if c.field.Is(sdkdata.Set) && r.Suppresses == nil && befores.Position(i) == sdkdata.Unpaired {
+			inner.before, inner.isTentative = unpaired().thatMayBe(child), true
+		}
+		return r.review(inner)
 	})
 }
 

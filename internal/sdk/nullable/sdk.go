@@ -62,18 +62,6 @@ func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) t
 	return want
 }
 
-// KeepUnknowns returns a plan that is unknown where the configuration is. The SDK loses an
-// unknown inside an attribute, and one in place of a Computed set.
-func KeepUnknowns(f *sdkdata.Field, planned, config tree.Value) tree.Value {
-	switch {
-	case !f.Holds(sdkdata.Nullable), f.Is(sdkdata.Suppressed):
-		return planned
-	case config.State() == tree.Unknown:
-		return config
-	}
-	return sdkdata.Zip(f, planned, config, sdkdata.Unchanged, KeepUnknowns)
-}
-
 // restoreUnknown undoes the SDK's taking a configured "", [] or empty block for a value
 // to compute. It also plans a whole collection as unknown if one element is, and that
 // can stay.

@@ -11,10 +11,25 @@ import (
 )
 
 func restoreSet(set *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
-	if hasReasonToDiffer(set, answer, want, deferTo) {
-		return restoreChildren(set, sdkdata.WithoutGhosts(set, answer, want.Len()), want, deferTo)
+	if !hasReasonToDiffer(set, answer, want, deferTo) {
+		return tree.Rebuild(want, func(_ int, block tree.Value) tree.Value { return asTheSDKPlans(set.Elem, block) })
 	}
-	return tree.Rebuild(want, func(_ int, block tree.Value) tree.Value { return asTheSDKPlans(set.Elem, block) })
+	// The blocks are the SDK's, and each stands for all the twins of the one that it came from.
+	answer, want = sdkdata.WithoutGhosts(set, answer, want.Len()).Flat(), want.Flat()
+	pairs := sdkdata.Pair(set, answer, want, sdkdata.Alike)
+	blocks, answerFor := answer.Children(), make(map[string]tree.Value)
+	for i, j := range pairs {
+		if j != sdkdata.Unpaired {
+			answerFor[sdkdata.LooseKey(want.Child(j))] = blocks[i]
+			blocks[i] = Restore(set.Elem, blocks[i], want.Child(j), deferTo)
+		}
+	}
+	for _, j := range sdkdata.LeftOver(pairs, want.Len()) {
+		if block, ok := answerFor[sdkdata.LooseKey(want.Child(j))]; ok {
+			blocks = append(blocks, Restore(set.Elem, block, want.Child(j), deferTo))
+		}
+	}
+	return tree.Compose(set.Shape, nil, blocks)
 }
 
 // hasReasonToDiffer tells a set in which the SDK means to have other blocks than want, as when a
@@ -25,10 +40,10 @@ func hasReasonToDiffer(set *sdkdata.Field, answer, want tree.Value, deferTo sdkd
 		return true
 	case want.Len() == 0:
 		return false
-	case set.Holds(deferTo&sdkdata.Respelt) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0:
-		return true
+	case answer.Len() == 0: // only a DiffSuppressFunc explains that there are none
+		return set.Holds(deferTo&sdkdata.Suppressed) && sdkdata.Weight(want) > 0
 	}
-	return set.Is(deferTo) && answer.Len() > 0 // a hash explains other blocks, but not none
+	return set.Is(deferTo) || set.Holds(deferTo&sdkdata.Respelt) && sdkdata.Weight(answer)+sdkdata.Weight(want) > 0
 }
 
 // asTheSDKPlans gives the parts of a set block that are not Nullable the form that users know from

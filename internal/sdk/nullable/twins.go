@@ -6,6 +6,9 @@ package nullable
 //	rule { port = 80, label = "" }
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
@@ -21,39 +24,21 @@ func WithTwinsOf(f *sdkdata.Field, v, expected tree.Value) tree.Value {
 	if !f.Is(sdkdata.Set) || v.Len() >= expected.Len() {
 		return v
 	}
-	configuredKey := func(block tree.Value) string {
-		return sdkdata.LooseKey(sdkdata.Without(sdkdata.Computed, f.Elem, block))
+	written, twins := make(map[string][]tree.Value), make(map[string][]tree.Value)
+	for _, block := range v.Children() {
+		key := sdkdata.LooseKey(block)
+		written[key] = append(written[key], block)
 	}
-	blocks, written := v.Children(), make(map[string]tree.Value)
-	for _, block := range blocks {
-		written[configuredKey(block)] = block
+	for _, block := range sdkdata.WithComputed(f, tree.WithoutUnknowns(expected), v).Children() {
+		key := sdkdata.LooseKey(block)
+		twins[key] = append(twins[key], block)
 	}
-	for _, j := range sdkdata.LeftOver(sdkdata.Pair(f, v.Flat(), expected.Flat(), sdkdata.Planned), expected.Len()) {
-		other := expected.Child(j)
-		block, ok := written[configuredKey(other)]
-		if twin := sdkdata.WithComputed(f.Elem, tree.WithoutUnknowns(other), block); ok && sdkdata.LooselyEqual(twin, block) {
-			blocks = append(blocks, twin)
+	var blocks []tree.Value
+	for _, key := range slices.Sorted(maps.Keys(written)) {
+		if len(twins[key]) > len(written[key]) {
+			written[key] = twins[key]
 		}
+		blocks = append(blocks, written[key]...)
 	}
 	return tree.Compose(f.Shape, nil, blocks)
-}
-
-// MergedTwins returns a set in f whose configured twins are one block in the plan, or nil. That
-// is so where a custom hash, a StateFunc or a DiffSuppressFunc has the last word on its blocks.
-func MergedTwins(f *sdkdata.Field, configured, planned tree.Value) *sdkdata.Field {
-	if !f.Holds(sdkdata.Nullable) || !f.Holds(sdkdata.Set) || planned.Len() == 0 {
-		return nil
-	}
-	configured = configured.Flat()
-	isShorter := f.Is(sdkdata.Set) && planned.Len() < configured.Len() && tree.IsWhollyKnown(configured)
-	if isShorter && sdkdata.HasTwins(f, configured) {
-		return f
-	}
-	plans := sdkdata.CounterpartsIn(f, configured, planned, sdkdata.Planned)
-	for i := range configured.Len() {
-		if set := MergedTwins(f.Child(i), configured.Child(i), plans.Of(i)); set != nil {
-			return set
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package nullable_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/value"
 )
 
 func rules(options ...Option) *Thing {
@@ -67,12 +69,20 @@ func TestABlockThatTurnsOutToBeAnotherIsApplied(t *testing.T) {
 	})
 }
 
-func TestTwinsThatTheProviderMergesDrawAWarning(t *testing.T) {
-	tofutest.Both(t, func(r *tofutest.Run) {
-		rules(Lowercased).Start(r)
-		Warns(r, r.Apply(twins, sdktest.Create, sdktest.Want{"rule.#": 1}), "Two rule blocks")
-		r.Plan(twins, sdktest.None, nil)
-		HasNoWarning(r, r.Apply("rule { label = \"a\" }\nrule { label = \"A\" }", sdktest.Update, sdktest.Want{"rule.#": 1}))
+func TestTwinsAreKeptApartAlsoWhereTheProviderHasTheLastWord(t *testing.T) {
+	EachCase(t, map[string]func() *Thing{
+		"StateFunc":        func() *Thing { return rules(Lowercased) },
+		"DiffSuppressFunc": func() *Thing { return rules(IgnoresCase) },
+		"custom hash": func() *Thing {
+			thing := rules()
+			thing.Schema["rule"].Set = func(block any) int { return block.(Object)["port"].(int) }
+			return thing
+		},
+	}, func(r *tofutest.Run, newThing func() *Thing) {
+		thing := newThing().Start(r)
+		r.Apply(strings.Replace(twins, `""`, `unknown("")`, 1), sdktest.Create, bothTwins)
+		thing.Holds(r, bothTwins)
+		r.Plan(twins, sdktest.None, bothTwins)
 	})
 }
 
@@ -109,4 +119,21 @@ func TestTwinsFromTheAPIAreMendedByAnUpdate(t *testing.T) {
 		r.Settle(`rule { n = 1 }`, sdktest.Update, sdktest.Want{"rule": []Object{{"n": 1}}})
 		thing.Holds(r, sdktest.Want{"rule": []Object{{"n": 1}}})
 	})
+}
+
+func TestAnEditedBlockDoesNotInheritWhatWasComputedForTheOld(t *testing.T) {
+	body := Fields{"port": Optional(schema.TypeInt, Computed), "serial": Optional(schema.TypeString, Output), "flag": Optional(schema.TypeBool)}
+	thing := NewThing(Fields{"rule": Optional(schema.TypeSet, BlocksOf(body))}, Nullable("rule.flag"))
+	r := thing.ApplyAll(t, OurServer, `rule { port = 80 }`)
+	thing.Drift("rule", []Object{{"port": 80, "serial": "a"}})
+	Must(t, r.Plan(`rule { port = 81 }`).CheckPlan(sdktest.Update, sdktest.Want{"rule": []Object{{"port": 81, "serial": value.Unknown[string]()}}}))
+	Must(t, r.Plan("rule {\nport = 80\nflag = false\n}").CheckPlan(sdktest.Update, sdktest.Want{"rule": []Object{{"port": 80, "serial": "a", "flag": false}}}))
+}
+
+func TestAnEditBesideAnUnknownThatTurnsOutAsStoredReplacesFromTheStart(t *testing.T) {
+	body := Fields{"port": Optional(schema.TypeInt), "name": Optional(schema.TypeString), "zones": Optional(schema.TypeList, ForceNew, Of(schema.TypeString))}
+	r := NewThing(Fields{"rule": Optional(schema.TypeSet, BlocksOf(body))}, Nullable("rule.zones")).ApplyAll(t, OurServer, "rule {\nname = \"a\"\nport = 80\n}")
+	const edited = "rule {\nname = %q\nport = unknown(80)\nzones = []\n}"
+	Must(t, r.Plan(fmt.Sprintf(edited, "b")).Check(sdktest.Update, nil))
+	Must(t, r.Apply(fmt.Sprintf(edited, "a")).Check(sdktest.Replace, nil))
 }

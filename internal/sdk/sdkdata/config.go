@@ -84,25 +84,28 @@ func WithoutNullEntries(v tree.Value) tree.Value {
 	return tree.Compose(v.Shape(), keys, elems)
 }
 
-// Distinct returns the flat set v with one of those elements that the SDK takes for one.
-// It keeps all that hold an unknown, since they may yet differ.
+// Distinct returns the flat set v with one of those elements that the SDK takes for one: those
+// that differ only by null against zero, or that have one custom hash. In a set that holds
+// something Nullable, the first kind stay apart. So do all that hold an unknown, which may yet differ.
 func Distinct(set *Field, v tree.Value) tree.Value {
-	// We keep the blocks of a Nullable set apart, unless only the SDK can say what becomes of them.
-	staysApart := set.Elem.Shape.Kind.IsPrimitive() || set.Holds(Nullable) && !set.Holds(Respelt)
-	if v.Len() < 2 || staysApart && !set.Is(CustomHash) {
+	keepsTwins := set.Holds(Nullable) || set.Elem.Shape.Kind.IsPrimitive()
+	if v.Len() < 2 || keepsTwins && !set.Is(CustomHash) {
 		return v
 	}
-	seen := make(map[string]bool, v.Len())
+	kept := make(map[string]string, v.Len()) // the LooseKey of the element that stays, by identity
 	elems := v.Children()
 	slices.Reverse(elems) // of those with one hash, the SDK keeps the last
 	elems = slices.DeleteFunc(elems, func(elem tree.Value) bool {
-		key := keyOf(set.Elem, elem, keyRules{})
+		content := LooseKey(elem)
+		identity := content
 		if sum, ok := customHash(set, elem); ok {
-			key = strconv.Itoa(sum)
+			identity = strconv.Itoa(sum)
 		}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated && tree.IsWhollyKnown(elem)
+		if _, isRepeated := kept[identity]; !isRepeated {
+			kept[identity] = content
+			return false
+		}
+		return tree.IsWhollyKnown(elem) && !(keepsTwins && kept[identity] == content)
 	})
 	if len(elems) == v.Len() {
 		return v
@@ -126,8 +129,8 @@ func WithComputed(f *Field, v, prior tree.Value) tree.Value {
 	}
 	leftOut := v.State() == tree.Null || f.Is(Blocks) && IsBlank(v)
 	switch isToCompute := f.Is(Computed) && leftOut; {
-	case !isToCompute && f.Is(Set) && v.Len() > prior.Len():
-		return withComputedTwins(f, v, prior)
+	case !isToCompute && f.Is(Set) && f.Holds(Nullable) && prior.Len() > 0:
+		return withComputedInSet(f, v, prior)
 	case !isToCompute:
 		return Zip(f, v, prior, Planned, WithComputed)
 	case prior.State() == tree.Unavailable:
@@ -136,19 +139,39 @@ func WithComputed(f *Field, v, prior tree.Value) tree.Value {
 	return prior
 }
 
-// withComputedTwins is WithComputed for a set that may have stored two blocks as one, as it does
-// `rule { zones = [] }` and `rule {}` if the API computes no zones.
-func withComputedTwins(set *Field, v, prior tree.Value) tree.Value {
-	stored := make(map[string]tree.Value)
+// withComputedInSet matches blocks as Terraform does: one has the computed values of a stored block
+// only if it configures nothing else. So `rule { port = 81 }` does not get the id of a stored
+// `rule { port = 80 }`, even if port is Computed too.
+func withComputedInSet(set *Field, v, prior tree.Value) tree.Value {
+	stored := make(map[string][]tree.Value)
+	configured := keyRules{skip: Computed | Respelt}
 	for _, block := range prior.Children() {
-		stored[LooseKey(block)] = block
+		key := keyOf(set.Elem, block, configured)
+		stored[key] = append(stored[key], block)
 	}
-	return Zip(set, v, prior, Planned, func(f *Field, block, before tree.Value) tree.Value {
-		if before.State() == tree.Unavailable {
-			before = stored[LooseKey(block)]
+	return Zip(set, v, prior, Planned, func(f *Field, block, paired tree.Value) tree.Value {
+		// One stored block may stand for two, as for `rule { zones = [] }` and `rule {}` if
+		// the API computes no zones.
+		leadsTo := func(before tree.Value) bool {
+			return isLooselyEqualBut(Respelt, f, WithComputed(f, block, before), before)
 		}
-		return WithComputed(f, block, before)
+		if !leadsTo(paired) {
+			paired = tree.Value{}
+			others := stored[keyOf(f, block, configured)]
+			if i := slices.IndexFunc(others[:min(len(others), maxAlike)], leadsTo); i >= 0 {
+				paired = others[i]
+			}
+		}
+		return WithComputed(f, block, paired)
 	})
+}
+
+// maxAlike keeps the search linear among blocks that differ only in Computed attributes.
+const maxAlike = 8
+
+func isLooselyEqualBut(traits Trait, f *Field, a, b tree.Value) bool {
+	rules := keyRules{skip: traits}
+	return b.State() == tree.Known && (tree.Equal(a, b) || keyOf(f, a, rules) == keyOf(f, b, rules))
 }
 
 // Without returns v with null for each part that has one of the traits.

@@ -50,19 +50,6 @@ func SameBut(traits Trait, f *Field, a, b tree.Value) bool {
 	return tree.Equal(a, b) || keyOf(f, a, rules) == keyOf(f, b, rules)
 }
 
-// HasTwins reports whether two elements of the flat set v are LooselyEqual, and not the Same.
-func HasTwins(set *Field, v tree.Value) bool {
-	return len(keysOf(set, v, keyRules{defaults: true})) < len(keysOf(set, v, keyRules{defaults: true, exact: Nullable}))
-}
-
-func keysOf(set *Field, v tree.Value, rules keyRules) map[string]bool {
-	keys := make(map[string]bool, v.Len())
-	for i := range v.Len() {
-		keys[keyOf(set.Elem, v.Child(i), rules)] = true
-	}
-	return keys
-}
-
 // hasKeyOfItsOwn reports whether v is a primitive that the SDK takes for no other of its kind.
 // It rounds any number but an int64.
 func hasKeyOfItsOwn(v tree.Value) bool {
@@ -214,7 +201,10 @@ func Weight(v tree.Value) (n int) {
 // Subtract returns the elements of the flat set v that have none that is the Same in others.
 func Subtract(set *Field, v, others tree.Value) (left []tree.Value) {
 	rules := keyRules{exact: Nullable}
-	found := keysOf(set, others, rules)
+	found := make(map[string]bool, others.Len())
+	for i := range others.Len() {
+		found[keyOf(set.Elem, others.Child(i), rules)] = true
+	}
 	for i := range v.Len() {
 		if elem := v.Child(i); !found[keyOf(set.Elem, elem, rules)] || !tree.IsWhollyKnown(elem) {
 			left = append(left, elem)

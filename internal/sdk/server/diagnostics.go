@@ -116,22 +116,20 @@ func warning(name, summary, detail string) *tfprotov5.Diagnostic {
 	}
 }
 
-func ignoredZeroWarning(ignored []*sdkdata.Field) *tfprotov5.Diagnostic {
+// ignoredZeroWarning returns one warning for a whole resource, or none.
+func ignoredZeroWarning(ignored []*sdkdata.Field) []*tfprotov5.Diagnostic {
+	if ignored == nil {
+		return nil
+	}
 	var all []string
 	for _, f := range ignored {
 		all = append(all, f.Path())
 	}
 	slices.Sort(all)
-	return warning(ignored[0].Top().Name, "Difference between unset and zero is ignored", fmt.Sprintf(
+	return []*tfprotov5.Diagnostic{warning(ignored[0].Top().Name, "Difference between unset and zero is ignored", fmt.Sprintf(
 		"The configuration has false, 0 or an empty value for %s, which the state lacks. That may come from the API, an import or "+
 			"an older release of the provider, and it cannot be changed in place, so no change is planned. To apply it, replace the "+
-			"resource with -replace. To end this warning, make the configuration match the state.", strings.Join(slices.Compact(all), ", ")))
-}
-
-func mergedTwinsWarning(set *sdkdata.Field) *tfprotov5.Diagnostic {
-	return warning(set.Top().Name, "Blocks that differ only by unset against zero are merged", fmt.Sprintf(
-		"Two %s blocks differ only in that one leaves an argument unset where the other sets it to false, 0 or empty. "+
-			"The provider takes them for one. To end this warning, remove one or make them differ.", set.Path()))
+			"resource with -replace. To end this warning, make the configuration match the state.", strings.Join(slices.Compact(all), ", ")))}
 }
 
 func unrecordedWarning(f *sdkdata.Field) *tfprotov5.Diagnostic {

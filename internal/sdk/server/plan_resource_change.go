@@ -57,7 +57,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		//lint:ignore SA1019 it is there for the SDK's plans, and this is one
 		resp.UnsafeToUseLegacyTypeSystem = true
 	}
-	resp.Diagnostics = slices.Concat(resp.Diagnostics, p.warnings(planned), invalidValue(err))
+	resp.Diagnostics = slices.Concat(resp.Diagnostics, ignoredZeroWarning(p.review.IgnoredZeros), invalidValue(err))
 	return resp, nil
 }
 
@@ -261,19 +261,4 @@ func (p *plan) timeouts() tree.Value {
 		return v
 	}
 	return tree.Value{}
-}
-
-func (p *plan) warnings(planned request.Attributes) (warnings []*tfprotov5.Diagnostic) {
-	if ignored := p.review.IgnoredZeros; ignored != nil {
-		warnings = append(warnings, ignoredZeroWarning(ignored))
-	}
-	for _, f := range p.Resource.Nullables {
-		if !f.Holds(sdkdata.Rewritten) {
-			continue // we keep all its blocks apart
-		}
-		if set := nullable.MergedTwins(f, p.Config.Attr(f.Name), planned[f.Name]); set != nil {
-			warnings = append(warnings, mergedTwinsWarning(set))
-		}
-	}
-	return warnings
 }

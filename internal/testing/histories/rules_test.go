@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
@@ -201,7 +200,7 @@ func (j *judge) apiHoldsTheConfiguration(t trial) error {
 		return nil
 	}
 	for _, f := range j.fields {
-		if ignores(t.step, f) || isMergedWithAWarning(t, f) {
+		if ignores(t.step, f) {
 			continue
 		}
 		want := withPresets(f, j.configured(t, f))
@@ -251,14 +250,6 @@ func isMergedByItsProvider(f draw.Field) bool { return f.Holds(draw.CustomHash) 
 func isPlannedByTheSDK(f draw.Field) bool {
 	isRespelt := f.Kind == draw.Set && f.Holds(draw.StateFunc|draw.DiffSuppress)
 	return f.Has(draw.CustomHash) || isRespelt || slices.ContainsFunc(f.Body, isPlannedByTheSDK)
-}
-
-// isMergedWithAWarning reports blocks that differ only by null against zero, in a set on which
-// the provider's own functions have the last word.
-func isMergedWithAWarning(t trial, f draw.Field) bool {
-	return isPlannedByTheSDK(f) && slices.ContainsFunc(t.opted.nextPlan.Diagnostics, func(d *tfprotov5.Diagnostic) bool {
-		return strings.Contains(d.Summary, "are merged") && strings.Contains(d.Detail, "Two "+f.Name)
-	})
 }
 
 // isMergedByTheAPI reports whether the API has computed for one set block just what another

@@ -82,10 +82,10 @@ func TestIfChangedGivesTheNewValueOrAZero(t *testing.T) {
 				Equal("unchanged", tfvalue.IfChanged[float64](d, "f"), nil),
 				Equal("unchanged set", tfvalue.IfChanged[[]string](d, "u"), nil),
 				Equal("never set", tfvalue.IfChanged[string](d, "other"), nil),
-				Equal("edited", tfvalue.IfChanged[int](d, "i"), fixture.Ptr(2)),
-				Equal("edited in a block", tfvalue.IfChanged[int](d, "tls.0.port"), fixture.Ptr(8443)),
-				Equal("removed bool", tfvalue.IfChanged[bool](d, "b"), fixture.Ptr(false)),
-				Equal("removed string", tfvalue.IfChanged[string](d, "s"), fixture.Ptr("")),
+				Equal("edited", tfvalue.IfChanged[int](d, "i"), new(2)),
+				Equal("edited in a block", tfvalue.IfChanged[int](d, "tls.0.port"), new(8443)),
+				Equal("removed bool", tfvalue.IfChanged[bool](d, "b"), new(false)),
+				Equal("removed string", tfvalue.IfChanged[string](d, "s"), new("")),
 				Equal("removed list", tfvalue.IfChanged[[]string](d, "l"), &[]string{}),
 				Equal("removed map", tfvalue.IfChanged[map[string]string](d, "m"), &map[string]string{}),
 				Equal("Changed of unchanged paths", tfvalue.Changed(d, "f", "u"), false),
@@ -103,7 +103,7 @@ func TestChangedAndIfChangedSeeNullableAndNativeChanges(t *testing.T) {
 		NewThing(MixedFields(), e).InUpdate(func(d *schema.ResourceData) error {
 			return errors.Join(
 				Equal("Changed", tfvalue.Changed(d, "b"), true),
-				Equal("false to unset", tfvalue.IfChanged[bool](d, "b"), fixture.Ptr(false)),
+				Equal("false to unset", tfvalue.IfChanged[bool](d, "b"), new(false)),
 				Equal("Lookup", tfvalue.Lookup[bool](d, "b"), value.Null[bool]()),
 				Equal("unset to empty", tfvalue.IfChanged[[]string](d, "l"), &[]string{}),
 				Equal("Native", tfvalue.IfChanged[[]string](d, "zones"), &[]string{"a"}))

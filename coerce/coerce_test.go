@@ -128,7 +128,7 @@ func loosened(r *fixture.Random, v cty.Value) cty.Value {
 }
 
 func TestAttributesAgreeWithConvert(t *testing.T) {
-	for seed := range 5000 {
+	for seed := range fixture.Seeds(5000) {
 		r := fixture.NewRandom(seed)
 		r.Unknowns, r.Dynamic = seed%2 == 0, seed%3 == 0
 		ty := r.Type(3)

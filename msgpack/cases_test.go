@@ -62,6 +62,9 @@ var rewritten = map[string]string{
 func TestWireCases(t *testing.T) {
 	for _, c := range wireCases() {
 		t.Run(c.name, func(t *testing.T) {
+			if c.name == "set_10k_unknowns" {
+				fixture.SkipSlow(t) // cty compares each element with every other
+			}
 			codec := fixture.Must(msgpack.NewCodec(c.ty))
 			var v value.Value
 			var err error

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/convert"
-	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -32,8 +31,8 @@ func TestSetAllWritesWhatToReads(t *testing.T) {
 	}
 	d := EmptyData(t)
 	for _, x := range []record{
-		{"a", value.Of(1<<53 + 1), fixture.Ptr(1e23), map[string]int{"a.b": 1}, []rule{{80, []string{"z"}}}, &rule{443, []string{"y"}}},
-		{"a", value.Of(0), fixture.Ptr(0.1), map[string]int{}, []rule{}, nil},
+		{"a", value.Of(1<<53 + 1), new(1e23), map[string]int{"a.b": 1}, []rule{{80, []string{"z"}}}, &rule{443, []string{"y"}}},
+		{"a", value.Of(0), new(0.1), map[string]int{}, []rule{}, nil},
 	} {
 		Must(t, sdkv2.SetAll(d, &x))
 		Must(t, Has(sdkv2.Input(d), sdktest.Want{"id": "a", "n": x.N, "tags": x.Tags, "rules": x.Rules, "one": x.One, "s": "kept"}))
@@ -55,7 +54,7 @@ func TestSetAllTakesAClientsResponse(t *testing.T) {
 		Revision     int     `json:"revision"`
 	}
 	names := convert.Names{"admin_state_up": "enabled", "cost": "n", "revision": ""}
-	answer := response{Routes: []route{{Enabled: fixture.Ptr(false)}}, Revision: 7}
+	answer := response{Routes: []route{{Enabled: new(false)}}, Revision: 7}
 	tofutest.Both(t, func(r *tofutest.Run) {
 		thing := NewThing(Fields{"enabled": Optional(schema.TypeBool), "route": Optional(schema.TypeList, FlagAndNumber())}, Nullable("enabled", "route.flag", "route.n"))
 		thing.ReadsWith(func(d *schema.ResourceData) error {

@@ -42,7 +42,7 @@ func TestOptionalsCompare(t *testing.T) {
 		"the zero Optional is null":   null == value.Optional[bool]{},
 		"null is not false":           null != no,
 		"null is not unknown":         null != unknown,
-		"a pointer to false is false": value.FromPtr(fixture.Ptr(false)) == no,
+		"a pointer to false is false": value.FromPtr(new(false)) == no,
 		"a nil pointer is null":       value.FromPtr[bool](nil) == null,
 		"Ptr points to the value":     *value.Of(7).Ptr() == 7,
 	})

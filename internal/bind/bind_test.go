@@ -150,6 +150,7 @@ func sliceOf(x any) any {
 
 // A primitive on its own takes a shorter way than one in a collection.
 func TestAPrimitiveIsTheSameAloneAndInAList(t *testing.T) {
+	fixture.SkipSlow(t)
 	type name string
 	text, none := decomposedE, (*string)(nil)
 	for _, x := range []any{

@@ -193,7 +193,7 @@ func TestASecretThatIsLeftOutIsStoredAsItsStateFuncHasIt(t *testing.T) {
 // Each block's secret is its own host, and the API adds, removes, reorders and edits at random.
 func TestNoBlockGetsAnothersSecret(t *testing.T) {
 	for kind, newPeers := range peerThings() {
-		for seed := range uint64(25) {
+		for seed := range uint64(fixture.Seeds(25)) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			hosts := strings.Split("abcdefgh", "")
 			configured, added := hosts[:2+random.IntN(4)], hosts[6:6+random.IntN(3)]

@@ -104,7 +104,7 @@ func bySchemaFunc(r *schema.Resource, everywhere bool) {
 }
 
 func TestAnswersAreTheSDKsOnRandomSchemas(t *testing.T) {
-	for seed := range *schemas {
+	for seed := range fixture.Seeds(*schemas) {
 		s, d := randomSchema(seed), drawer{fixture.NewRandom(seed), 40}
 		r := s.Resource()
 		if seed%2 == 0 {

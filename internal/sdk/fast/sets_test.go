@@ -60,7 +60,7 @@ func TestShortenedSetsPlanAsWholeOnes(t *testing.T) {
 		return f.Kind == draw.Set && f.Body != nil || slices.ContainsFunc(f.Body, holdsSet)
 	}
 	plans, shortened := 0, 0
-	for seed := 0; plans < 4**schemas; seed++ {
+	for seed := 0; plans < 4*fixture.Seeds(*schemas); seed++ {
 		s := draw.New(seed, features).Schema
 		if !slices.ContainsFunc(s, holdsSet) {
 			continue
@@ -116,7 +116,7 @@ func TestSetBlocksThatTheSDKChangesOrMerges(t *testing.T) {
 		beside(`"zones": ["74D93920-ED26-11E3-AC10-0800200C9A66"]`, `"zones": ["a"]`),
 		{`{"name": "N", "options": [{"mode": ""}]}`, `{"name": "N", "options": [{}]}`},
 	} {
-		for n := range 9 {
+		for n := range fixture.Seeds(9) {
 			rules := func(blocks string, length int, other string) cty.Value {
 				attrs := w.rules(length, `{"name": "rule-%d"}`, strings.ReplaceAll(blocks, "N", fmt.Sprint(n))).AsValueMap()
 				attrs["other"] = cty.StringVal(other)
@@ -177,6 +177,7 @@ func allocatedBy(f func()) uint64 {
 
 // The state has a zero, a default and a computed value that the configuration lacks.
 func TestAllocationsToPlanAnEditOfASetGrowLinearly(t *testing.T) {
+	fixture.SkipSlow(t)
 	fixture.SkipAllocs(t)
 	w := newTwin(ruleSet(map[string]*schema.Schema{
 		"port": {Type: schema.TypeInt, Required: true}, "log": {Type: schema.TypeBool, Optional: true},

@@ -93,7 +93,7 @@ func damaged(r *fixture.Random, doc any, oneIn int) any {
 }
 
 func TestUpgradeOfDamagedStatesIsTheSDKs(t *testing.T) {
-	for seed := range 2 * *schemas {
+	for seed := range fixture.Seeds(2 * *schemas) {
 		s, d := randomSchema(seed), drawer{fixture.NewRandom(seed), 10}
 		r := s.Resource()
 		r.UseJSONNumber = seed%2 == 0

@@ -349,9 +349,9 @@ func checkOracle(t *testing.T, name string, seeds int, further ...int) {
 	} else if name != "Crossplane" {
 		wanted = append(wanted, inImporter)
 	}
-	// One seed, run to look into a failure, need not reach them all.
+	// One seed, run to look into a failure, need not reach them all, nor need the few of -short.
 	for _, in := range wanted {
-		if calls[in] == 0 && flag.Lookup("seed").Value.String() == "-1" && !t.Failed() {
+		if calls[in] == 0 && flag.Lookup("seed").Value.String() == "-1" && !testing.Short() && !t.Failed() {
 			t.Errorf("the oracle was never asked in %s", in)
 		}
 	}
@@ -392,6 +392,7 @@ func readByGet(blank func(zero any) any) func(sdkv2.Data, draw.Field) (cty.Value
 }
 
 func TestOracleRefusesTheSDKsOwnGetters(t *testing.T) {
+	fixture.SkipSlow(t)
 	t.Parallel()
 	for getter, c := range map[string]struct {
 		blank func(any) any

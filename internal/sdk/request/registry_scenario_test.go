@@ -34,6 +34,7 @@ func liveHeap() int64 {
 }
 
 func TestCallsLeaveNothingBehind(t *testing.T) {
+	fixture.SkipSlow(t)
 	thing, calls := FlagThing(), 0
 	thing.ReadContext = CRUD(func(d *schema.ResourceData) error {
 		err := errors.Join(Has(sdkv2.Input(d), sdktest.Want{"flag": nil}), sdkv2.Set(d, "other", strings.Repeat("x", 1000)))

@@ -43,12 +43,12 @@ func asLiteral(random *fixture.Random, v cty.Value) cty.Value {
 }
 
 func TestSchemaAndCoerceValueAgreeWithTheSDK(t *testing.T) {
-	accepted := 0
-	for seed := range 2000 {
+	seeds, accepted := fixture.Seeds(2000), 0
+	for seed := range seeds {
 		random := fixture.NewRandom(seed)
 		r := draw.New(seed, draw.AllApplies()).Schema.Plain().Resource()
 		if random.OneIn(3) {
-			r.Timeouts = &schema.ResourceTimeout{Create: fixture.Ptr(time.Minute), Default: fixture.Ptr(time.Minute)}
+			r.Timeouts = &schema.ResourceTimeout{Create: new(time.Minute), Default: new(time.Minute)}
 		}
 		ours, theirs := fixture.Must(sdkv2.Schema(r)), r.CoreConfigSchema()
 		if !ours.ImpliedType().Equals(sdkv2.FromCty(hcty.NullVal(theirs.ImpliedType())).Type()) {
@@ -71,7 +71,7 @@ func TestSchemaAndCoerceValueAgreeWithTheSDK(t *testing.T) {
 			accepted++
 		}
 	}
-	if accepted < 500 || accepted > 1950 {
+	if accepted < seeds/4 || accepted > seeds-seeds/40 {
 		t.Errorf("%d values were accepted, so one outcome is hardly tested", accepted)
 	}
 }

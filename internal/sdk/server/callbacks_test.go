@@ -58,7 +58,7 @@ func TestAResourceMayHaveLegacyCallbacksASchemaFuncTimeoutsAndAnIdentity(t *test
 		*thing.Resource = schema.Resource{
 			SchemaFunc: func() Fields { return declared }, Create: put, Read: read, Update: put, Delete: schema.Noop,
 			Exists:   func(*schema.ResourceData, any) (bool, error) { return true, nil },
-			Timeouts: &schema.ResourceTimeout{Update: fixture.Ptr(time.Minute)},
+			Timeouts: &schema.ResourceTimeout{Update: new(time.Minute)},
 			Identity: &schema.ResourceIdentity{SchemaFunc: func() Fields { return Fields{"name": {Type: schema.TypeString, RequiredForImport: true}} }},
 			Importer: &schema.ResourceImporter{State: func(d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
 				return []*schema.ResourceData{d}, Has(sdkv2.Input(d), sdktest.Want{"flag": nil})

@@ -78,16 +78,16 @@ var writes = map[string]write{
 
 	"untyped nil":                 {"b", nil, true, nil},
 	"a nil pointer":               {"b", (*bool)(nil), true, nil},
-	"a pointer to false":          {"b", fixture.Ptr(false), true, false},
+	"a pointer to false":          {"b", new(false), true, false},
 	"a null Optional":             {"i", value.Null[int](), true, nil},
 	"an Optional of 0":            {"i", value.Of(0), true, 0},
 	"a Value":                     {"s", value.FromCty(cty.StringVal("")), true, ""},
 	"a pointer to an empty slice": {"l", &[]string{}, true, []string{}},
 	"an Optional of an empty map": {"m", value.Of(map[string]string{}), true, Object{}},
 	"a nil field":                 {"block", []PointerBlock{{N: 1}}, true, nil},
-	"a pointer field":             {"block", []PointerBlock{{N: 1, Flag: fixture.Ptr(false)}}, true, false},
+	"a pointer field":             {"block", []PointerBlock{{N: 1, Flag: new(false)}}, true, false},
 	"a nil entry":                 {"block", []Object{{"n": 1, "flag": nil}}, true, nil},
-	"a pointer field in a set":    {"member", []PointerBlock{{N: 1, Flag: fixture.Ptr(false)}}, true, false},
+	"a pointer field in a set":    {"member", []PointerBlock{{N: 1, Flag: new(false)}}, true, false},
 	"a nil field two deep":        {"outer", []outerBlock[PointerBlock]{{[]PointerBlock{{N: 1}}}}, true, nil},
 }
 

@@ -121,7 +121,7 @@ func TestATimeoutsBlockOfTheProvidersOwnIsLeftAlone(t *testing.T) {
 func TestNewTimeoutsArePlannedWithANativeOrNullableChange(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		thing := NewThing(Fields{"flag": Optional(schema.TypeBool)}, sdkv2.Extension{Native: Anything, Nullable: []string{"flag"}})
-		thing.Timeouts, thing.ReadContext = &schema.ResourceTimeout{Update: fixture.Ptr(time.Minute)}, schema.NoopContext
+		thing.Timeouts, thing.ReadContext = &schema.ResourceTimeout{Update: new(time.Minute)}, schema.NoopContext
 		thing.CreateContext = CRUD(thing.Send)
 		thing.UpdateContext = CRUD(func(d *schema.ResourceData) error {
 			return errors.Join(sdkv2.Set(d, "flag", fixture.Must(sdkv2.Input(d).At("flag"))), Has(sdkv2.Config(d), sdktest.Want{"timeouts.update": d.Timeout(schema.TimeoutUpdate).String()}))
@@ -144,7 +144,7 @@ func TestAnUpdateThatTheSDKDoesNotSeeRunsWithTheNewTimeouts(t *testing.T) {
 			deleteLimit.Store(int64(d.Timeout(schema.TimeoutDelete)))
 			return nil
 		})
-		thing.Timeouts = &schema.ResourceTimeout{Update: fixture.Ptr(time.Minute), Delete: fixture.Ptr(2 * time.Minute)}
+		thing.Timeouts = &schema.ResourceTimeout{Update: new(time.Minute), Delete: new(2 * time.Minute)}
 		thing.Start(r)
 		limitIs := func(limit *atomic.Int64, wanted time.Duration) {
 			r.Helper()
@@ -208,10 +208,10 @@ func TestSetNewIsExactOnNullablePaths(t *testing.T) {
 		values [3]any // unset, zero and not zero
 	}
 	blocks := func(flag *bool) any { return []PointerBlock{{N: 1, Flag: flag}} }
-	flags := [3]any{blocks(nil), blocks(fixture.Ptr(false)), blocks(fixture.Ptr(true))}
+	flags := [3]any{blocks(nil), blocks(new(false)), blocks(new(true))}
 	EachCase(t, map[string]attribute{
 		"bool":       {Optional(schema.TypeBool, Computed), "v", [3]any{nil, false, true}},
-		"int":        {Optional(schema.TypeInt, Output), "v", [3]any{(*int)(nil), fixture.Ptr(0), fixture.Ptr(1)}},
+		"int":        {Optional(schema.TypeInt, Output), "v", [3]any{(*int)(nil), new(0), new(1)}},
 		"string":     {Optional(schema.TypeString, Computed), "v", [3]any{value.Null[string](), value.Of(""), value.Of("x")}},
 		"list":       {Optional(schema.TypeList, Computed, Of(schema.TypeString)), "v", [3]any{nil, &[]string{}, []string{"x"}}},
 		"list block": {Optional(schema.TypeList, Computed, FlagAndNumber()), "v.flag", flags},
@@ -262,11 +262,11 @@ func TestSetNewOfNullOverZeroNeverReplaces(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		var next atomic.Pointer[any]
 		settingNew(Optional(schema.TypeBool, Computed, ForceNew), Nullable("v"), &next).Start(r)
-		next.Store(fixture.Ptr[any](false))
+		next.Store(new(any(false)))
 		r.Apply(``, sdktest.Create, sdktest.Want{"v": false})
-		next.Store(fixture.Ptr[any](nil))
+		next.Store(new(any(nil)))
 		r.Plan(``, sdktest.None, nil)
-		next.Store(fixture.Ptr[any](true))
+		next.Store(new(any(true)))
 		r.Plan(``, sdktest.Replace, nil)
 	})
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -137,7 +136,7 @@ func TestWhatTheAPIEchoesNeverReplaces(t *testing.T) {
 	}
 	EachCase(t, map[string]echo{
 		"false by value":   {"b", "", false, "b = true"},
-		"false by pointer": {"b", "", fixture.Ptr(false), "b = true"},
+		"false by pointer": {"b", "", new(false), "b = true"},
 		"0 as an Optional": {"i", "", value.Of(0), "i = 1"},
 		"empty by pointer": {"l", "", &[]string{}, `l = ["x"]`},
 		"null for false":   {"b", "b = false\n", nil, "b = true"},

@@ -37,12 +37,13 @@ func (v Violation) Error() string { return v.Rule + ": " + v.Detail }
 
 // Check runs a property on the cases of so many seeds, and then of some further ones, and
 // prints the smallest form of those that fail. The property is run again and again while a case shrinks, so
-// it must report only by its result.
+// it must report only by its result. Under -short only the first few of each are run.
 //
 // A panic is a failure, unless the SDK panics on the case with none of our code,
 // or in a call that the test itself makes. Then the seed is skipped, and more than a few skips fail the test.
 func Check(t testing.TB, features Features, seeds int, property func(Case) error, further ...int) {
 	t.Helper()
+	seeds, further = fixture.Seeds(seeds), further[:fixture.Seeds(len(further))]
 	if *seedsFlag > 0 {
 		seeds, further = *seedsFlag, nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 )
@@ -98,6 +99,7 @@ func (r *recorder) Errorf(format string, args ...any) {
 }
 
 func TestAFailureShrinks(t *testing.T) {
+	fixture.SkipSlow(t)
 	r := &recorder{TB: t}
 	draw.Check(r, draw.All(), 300, func(c draw.Case) error {
 		a, _ := c.Schema.Field("a")
@@ -120,7 +122,7 @@ func TestOurPanicsAndManySkipsFail(t *testing.T) {
 		"seeds were skipped": func(draw.Case) error { return draw.ErrSkip },
 	} {
 		r := &recorder{TB: t}
-		draw.Check(r, draw.Features{}, 5, property)
+		draw.Check(r, draw.Features{}, 50, property)
 		if !strings.Contains(fmt.Sprint(r.failures), want) {
 			t.Errorf("got %q, want %q", r.failures, want)
 		}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 )
 
 // A CLI runs commands in a folder of its own, with no network.
@@ -23,12 +25,16 @@ type CLI struct {
 
 // Find returns the path of the CLI that TFVALUE_CLI names, and fails the test if
 // there is no such program. With no name it looks for tofu and then terraform, and
-// skips the test if neither is on PATH. Under -short it always skips.
+// skips the test if neither is on PATH. Under -short it skips the test even if one is.
 func Find(t testing.TB) string {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("-short leaves out the real CLI")
-	}
+	path := find(t)
+	fixture.SkipSlow(t)
+	return path
+}
+
+func find(t testing.TB) string {
+	t.Helper()
 	if name := os.Getenv("TFVALUE_CLI"); name != "" {
 		path, err := exec.LookPath(name)
 		if err != nil {

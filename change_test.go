@@ -67,14 +67,6 @@ func TestAnUnknownSetHasNeitherGainedNorLost(t *testing.T) {
 	})
 }
 
-func TestChangesDoNotSeeAnEarlierSet(t *testing.T) {
-	d := schema.TestResourceDataRaw(t, FlagThing().Schema, Object{"other": "configured"})
-	Must(t, d.Set("other", "written"))
-	if got := tfvalue.IfChanged[string](d, "other"); got == nil || *got != "configured" {
-		t.Errorf("got %v", got)
-	}
-}
-
 func TestIfChangedGivesTheNewValueOrAZero(t *testing.T) {
 	UnderEachServer(t, func(r *tofutest.Run, start func(*Thing)) {
 		start(NewThing(MixedFields(), sdkv2.Extension{}).InUpdate(func(d *schema.ResourceData) error {

@@ -212,3 +212,27 @@ func TestAnApplyStillRunsTheStateFuncsOfASchemaFunc(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAnUnknownTypeOrAMissingValueIsTheSDKsToReport(t *testing.T) {
+	w, ctx := newTwin(forcing()), t.Context()
+	for _, name := range []string{"test_absent", typeName} {
+		for _, c := range []call{
+			func(s tfprotov5.ProviderServer) string {
+				return showDiagnostics(fixture.Must(s.PlanResourceChange(ctx, &tfprotov5.PlanResourceChangeRequest{TypeName: name})).Diagnostics)
+			},
+			func(s tfprotov5.ProviderServer) string {
+				return showDiagnostics(fixture.Must(s.ReadResource(ctx, &tfprotov5.ReadResourceRequest{TypeName: name})).Diagnostics)
+			},
+			func(s tfprotov5.ProviderServer) string {
+				return showDiagnostics(fixture.Must(s.ValidateResourceTypeConfig(ctx, &tfprotov5.ValidateResourceTypeConfigRequest{TypeName: name + "_too"})).Diagnostics)
+			},
+			func(s tfprotov5.ProviderServer) string {
+				return showDiagnostics(fixture.Must(s.UpgradeResourceState(ctx, &tfprotov5.UpgradeResourceStateRequest{TypeName: name})).Diagnostics)
+			},
+		} {
+			if err := w.differences(c); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}

@@ -195,3 +195,37 @@ func TestAllocationsToPlanAnEditOfASetGrowLinearly(t *testing.T) {
 		t.Errorf("%d bytes for 100 blocks and %d for 1,000; the SDK takes %d for 100", small, large, plain)
 	}
 }
+
+func TestALargeSetInAListBlockIsShortened(t *testing.T) {
+	w := newTwin(&schema.Resource{Schema: map[string]*schema.Schema{"group": listOf(ruleSet(map[string]*schema.Schema{"port": {Type: schema.TypeInt, Optional: true}}).Schema)}})
+	group := func(n int) cty.Value {
+		var rules []string
+		for i := range n {
+			rules = append(rules, fmt.Sprintf(`{"port": %d}`, i+1))
+		}
+		return fixture.Must(ctyjson.Unmarshal(fmt.Appendf(nil, `{"id": "id-1", "group": [{"rule": [%s]}]}`, strings.Join(rules, ",")), w.ty))
+	}
+	for _, n := range []int{20, 21} {
+		if !w.isShortened(group(20), group(n)) {
+			t.Errorf("a plan from 20 blocks to %d shows the SDK all", n)
+		}
+		if err := w.differences(w.plan(group(20), group(n))); err != nil {
+			t.Error(err)
+		}
+	}
+	if w.isShortened(group(2), group(3)) {
+		t.Error("a small set was shortened")
+	}
+}
+
+func TestAllocationsToPlanALargeSetAreAFractionOfTheSDKs(t *testing.T) {
+	fixture.SkipAllocs(t)
+	w := newTwin(ruleSet(map[string]*schema.Schema{"port": {Type: schema.TypeInt, Optional: true}}))
+	req := w.planRequest(w.rules(40, `{"port": %d}`), w.rules(41, `{"port": %d}`))
+	cost := func(server tfprotov5.ProviderServer) uint64 {
+		return allocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), req)) })
+	}
+	if ours, plain := cost(w.ours), cost(w.plain); ours > plain/4 {
+		t.Errorf("%d bytes, and the SDK takes %d", ours, plain)
+	}
+}

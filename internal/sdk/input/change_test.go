@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue"
+	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -181,4 +182,25 @@ func TestAWriteOnlyValueIsNoChange(t *testing.T) {
 		r.Upgrade(thing.Provider.GRPCProvider())
 		r.Apply(source+`other = "y"`, sdktest.Update, nil)
 	})
+}
+
+func TestUnderNewServerAnElementWithTheChecksumOfAnotherIsAChange(t *testing.T) {
+	thing := NewThing(Fields{"x": Optional(schema.TypeSet, Of(schema.TypeString))}, sdkv2.Extension{})
+	thing.InLastUpdate(t, OurServer, `x = ["plumless"]`, "x = [\"plumless\", \"buckeroo\"]\nother = \"a\"", func(d *schema.ResourceData) error {
+		return ChangeIs(d, true, "x")
+	})
+}
+
+func TestAnEditBetweenUnsetAndZeroIsNoChangeOnceItIsCleared(t *testing.T) {
+	FlagThing(Computed).InLastPlan(t, OurServer, `other = "a"`, `flag = false`, func(d *schema.ResourceDiff) error {
+		return errors.Join(ChangeIs(d, true, "flag"), d.Clear("flag"), ChangeIs(d, false, "flag"))
+	})
+}
+
+func TestAKeyWithADotHasNotChangedWithTheRestOfItsMap(t *testing.T) {
+	m := crossplane.New(NewThing(Fields{"tags": StringMap()}, sdkv2.Extension{}).InUpdate(func(d *schema.ResourceData) error {
+		return errors.Join(ChangeIs(d, false, `tags["a.b"]`), ChangeIs(d, true, `tags["c.d"]`))
+	}).Resource)
+	Reconcile(t, m, Object{"tags": Object{"a.b": "x", "c.d": "x"}})
+	Reconcile(t, m, Object{"tags": Object{"a.b": "x", "c.d": "y"}})
 }

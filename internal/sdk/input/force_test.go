@@ -12,6 +12,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/value"
 )
 
 // forcing replaces the resource whenever path has changed.
@@ -71,5 +72,11 @@ func TestForceNewNeedsAnAttributeThatHasChanged(t *testing.T) {
 			Fails(t, sdkv2.ForceNew(d, path), want)
 		}
 		return nil
+	})
+}
+
+func TestForceNewOfAFieldThatABlockLacksIsAnError(t *testing.T) {
+	NewThing(Fields{"b": Optional(schema.TypeList, FlagAndNumber())}, sdkv2.Extension{}).InLastPlan(t, OurServer, "", `b { n = 1 }`, func(d *schema.ResourceDiff) error {
+		return IsError(sdkv2.ForceNew(d, "b.0.flga"), value.ErrNoAttribute)
 	})
 }

@@ -75,3 +75,13 @@ func TestInputSeesEarlierWrites(t *testing.T) {
 		r.Apply(``, sdktest.Create, sdktest.Want{"arn": "a"})
 	})
 }
+
+func TestWithNoDThereIsAnErrorAndNoAttribute(t *testing.T) {
+	Must(t, IsError(MistakeOf(func() { tfvalue.Changed(nil, "a") }), value.ErrUnavailable))
+	Must(t, IsError(sdkv2.SetAll(nil, struct{ A string }{}), value.ErrUnavailable))
+	Must(t, IsError(sdkv2.ForceNew(nil, "a"), value.ErrUnavailable))
+}
+
+func TestAnEmptyPathNamesNoAttribute(t *testing.T) {
+	FlagThing().InLastPlan(t, OurServer, "", ``, func(d *schema.ResourceDiff) error { return IsError(sdkv2.ForceNew(d, ""), value.ErrNoAttribute) })
+}

@@ -3,6 +3,7 @@ package input_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
@@ -263,4 +265,75 @@ func TestTheSDKsPlaceholderIsUnknownAndAWrapperOfDHasItsSchema(t *testing.T) {
 	if !sdkv2.Input(&wrapper{schema.TestResourceDataRaw(t, Fields{"s": Optional(schema.TypeString)}, nil)}).Type().HasAttribute("s") {
 		t.Error("the schema was not found")
 	}
+}
+
+func TestADataSourceHasItsTimeoutsWithNoSetUpToo(t *testing.T) {
+	var seen Sightings
+	thing := WithTimeouts(NewThing(Fields{}, sdkv2.Extension{}))
+	source := &schema.Resource{Schema: thing.Schema, Timeouts: &schema.ResourceTimeout{Read: thing.Timeouts.Read}}
+	source.ReadContext = CRUD(func(d *schema.ResourceData) error {
+		seen.Add(ReadsAs(d, "timeouts.read", value.Of("2m")))
+		d.SetId("id")
+		return nil
+	})
+	thing.Provider.DataSourcesMap = map[string]*schema.Resource{"test_thing": source}
+	for _, serve := range Servers {
+		Must(t, fixture.Must(sdktest.New(serve(thing), "")).ReadData("test_thing", "other = \"a\"\ntimeouts { read = \"2m\" }").Err())
+		seen.Check(t)
+	}
+}
+
+func TestCustomizeDiffSeesAChangeHeldBack(t *testing.T) {
+	thing := NewThing(Fields{"flag": Optional(schema.TypeBool, ForceNew)}, Nullable("flag"))
+	r := thing.Customize(func(d *schema.ResourceDiff) error {
+		return errors.Join(ReadsAs(d, "flag", value.Of(false)), ChangeIs(d, false, "flag"))
+	}).Instance()
+	r.Stored = sdktest.Stored{Attributes: `{"id": "id", "flag": false}`}
+	Must(t, r.Plan(``).Check(sdktest.None, nil))
+}
+
+func TestChangesDoNotSeeAnEarlierSet(t *testing.T) {
+	d := schema.TestResourceDataRaw(t, FlagThing().Schema, Object{"other": "configured"})
+	Must(t, d.Set("other", "written"))
+	if got := tfvalue.IfChanged[string](d, "other"); got == nil || *got != "configured" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestWithNoRawValuesTheIDIsUnknownUntilItIsStored(t *testing.T) {
+	for state, want := range map[*terraform.InstanceState]value.Optional[string]{nil: value.Unknown[string](), StateOf(nil): value.Of("id")} {
+		var seen Sightings
+		_, err := NewThing(Fields{}, sdkv2.Extension{}).Customize(func(d *schema.ResourceDiff) error {
+			seen.Add(Equal("id", tfvalue.GetChange[string](d, "id").New, want))
+			return nil
+		}).Diff(t.Context(), state, ConfigOf(Object{"other": "a"}), nil)
+		Must(t, err)
+		seen.Check(t)
+	}
+}
+
+func TestAWriteOnlyValueIsNullInARefresh(t *testing.T) {
+	thing := NewThing(Fields{"password": Optional(schema.TypeString, WriteOnly)}, sdkv2.Extension{})
+	thing.ReadContext = CRUD(func(d *schema.ResourceData) error { return ReadsAs(d, "password", value.Null[string]()) })
+	Must(t, thing.ApplyAll(t, OurServer, `password = "p"`).Refresh().Err())
+}
+
+func TestAStoredElementIsNeverNull(t *testing.T) {
+	thing := NewThing(Fields{"names": Optional(schema.TypeList, Of(schema.TypeString))}, sdkv2.Extension{})
+	thing.ReadContext = CRUD(func(d *schema.ResourceData) error { return ReadsAs(d, "names.0", value.Of("")) })
+	Must(t, thing.StoredAs(`{"id": "id", "names": [null, "a"]}`).Refresh().Err())
+}
+
+// The plan has what the configuration has, so there is nothing to build, and no need to decode both.
+func TestAllocationsOfTheFirstReadOfBlocksThatNeedNoRule(t *testing.T) {
+	fixture.SkipAllocs(t)
+	body := Fields{"name": Optional(schema.TypeString), "port": Optional(schema.TypeInt)}
+	thing := NewThing(Fields{"rule": Optional(schema.TypeList, BlocksOf(body))}, sdkv2.Extension{})
+	thing.InCreate(t, OurServer, strings.Repeat("rule { port = 80 }\n", 200), func(d *schema.ResourceData) error {
+		sdkv2.Plan(d)
+		if bytes, objects := AllocatedBy(func() { tfvalue.Get[int](d, "rule.0.port") }); bytes > 4096 {
+			return fmt.Errorf("%d bytes in %d objects", bytes, objects)
+		}
+		return nil
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
@@ -128,4 +129,29 @@ func TestSetRefusesAndWritesNothing(t *testing.T) {
 		N float64 `cty:"n"`
 	}{1, 0.5}), "n: ")
 	Must(t, Has(sdkv2.Input(d), sdktest.Want{"": Object{"s": "kept", "rules": []any{}, "one": []any{}}}))
+}
+
+func TestSetTakesAPrimitiveForANativeAttribute(t *testing.T) {
+	Must(t, Answering(NativeAttribute("it", cty.String), "a").Instance().Apply(`it = "b"`).Check(sdktest.Create, sdktest.Want{"it": "a"}))
+}
+
+func TestAPlainZeroIsExactInAPlan(t *testing.T) {
+	step := FlagThing(Computed).InLastPlan(t, OurServer, `other = "a"`, `other = "b"`, func(d *schema.ResourceDiff) error { return sdkv2.SetNew(d, "flag", false) })
+	Must(t, step.CheckPlan(sdktest.Update, sdktest.Want{"flag": false}))
+}
+
+func TestInAnUpdateAStructKeepsWhatWasWrittenAndNotWhatWasPlanned(t *testing.T) {
+	thing := NewThing(Fields{"b": Optional(schema.TypeList, Single, FlagAndNumber())}, sdkv2.Extension{})
+	thing.InLastUpdate(t, OurServer, `b { n = 1 }`, `b { n = 2 }`, func(d *schema.ResourceData) error {
+		return errors.Join(d.Set("b", []Object{{"n": 3}}), sdkv2.Set(d, "b", struct{ Flag bool }{true}), Has(sdkv2.Input(d), sdktest.Want{"b.0.n": 3, "b.0.flag": true}))
+	})
+}
+
+func TestSetOfAPrimitiveTakesNoMoreAllocationsThanTheSDKs(t *testing.T) {
+	fixture.SkipAllocs(t)
+	d := EmptyData(t)
+	ours, theirs := testing.AllocsPerRun(10, func() { _ = sdkv2.Set(d, "s", "text") }), testing.AllocsPerRun(10, func() { _ = d.Set("s", "text") })
+	if ours > theirs {
+		t.Errorf("%v allocations, and d.Set takes %v", ours, theirs)
+	}
 }

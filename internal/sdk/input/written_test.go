@@ -2,10 +2,13 @@ package input_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue"
+	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -82,4 +85,28 @@ func TestAWrittenMapCountsNoNullAndFindsAKeyInAnyNormalForm(t *testing.T) {
 	Must(t, sdkv2.Set(d, "tags", map[string]*string{composed: new(string), "gone": nil}))
 	Must(t, errors.Join(ReadsAs(d, "tags.%", value.Of(1)), ReadsAs(d, "tags."+decomposed, value.Of("")), ReadsAs(d, "tags.gone", value.Null[string]())))
 	Must(t, Has(sdkv2.Input(d), sdktest.Want{"tags": Object{composed: ""}}))
+}
+
+func TestTheSDKsSetOfAZeroLeavesANullableNull(t *testing.T) {
+	FlagThing().InLastUpdate(t, OurServer, ``, `other = "a"`, func(d *schema.ResourceData) error {
+		return errors.Join(d.Set("flag", false), ReadsAs(d, "flag", value.Null[bool]()))
+	})
+}
+
+func TestInABlockThatTheSDKsSetAddsAZeroIsAZero(t *testing.T) {
+	NewThing(Fields{"b": Optional(schema.TypeList, FlagAndNumber())}, sdkv2.Extension{}).InCreate(t, OurServer, `b { n = 1 }`, func(d *schema.ResourceData) error {
+		return errors.Join(d.Set("b", []Object{{"n": 1}, {"n": 2}}), ReadsAs(d, "b.0.flag", value.Null[bool]()), ReadsAs(d, "b.1.flag", value.Of(false)))
+	})
+}
+
+func TestAllocationsToFindThatAWrittenMapLacksAKey(t *testing.T) {
+	fixture.SkipAllocs(t)
+	d, tags := EmptyData(t), make(map[string]int)
+	for i := range 100 {
+		tags[fmt.Sprint("key", i)] = i
+	}
+	Must(t, d.Set("tags", tags))
+	if n := testing.AllocsPerRun(10, func() { tfvalue.Lookup[int](d, "tags.absent") }); n > 3 {
+		t.Errorf("%v allocations, as if the whole map were read", n)
+	}
 }

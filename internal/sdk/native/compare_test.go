@@ -96,3 +96,26 @@ func TestANumberThatTheAPIRoundedNeverReplacesAfterAnImport(t *testing.T) {
 		r.Plan(c.config, sdktest.None, nil)
 	})
 }
+
+// fixed has one Native attribute, it, that cannot be changed in place.
+func fixed(ty cty.Type) *Thing {
+	return NewThing(Fields{}, sdkv2.Extension{Native: NativeAttribute("it", ty), ForceNew: []string{"it"}}).CannotRead()
+}
+
+func TestEveryDigitOfAStoredNumberThatIsNoFloatCounts(t *testing.T) {
+	r := fixed(cty.List(cty.Number)).StoredAs(`{"id": "id", "it": [12345678901234567891]}`)
+	Must(t, r.Plan(`it = [12345678901234567890]`).CheckPlan(sdktest.Replace, nil))
+}
+
+func TestAValueFromTheAPIThatLacksOnlyNullsLeavesThePlannedOne(t *testing.T) {
+	echo := cty.ObjectVal(map[string]cty.Value{"third": cty.NumberFloatVal(1.0 / 3)})
+	r := Answering(NativeAttribute("it", cty.DynamicPseudoType), echo).Instance()
+	const config = `it = { third = 1/3, unset = null }`
+	Must(t, r.Apply(config).Check(sdktest.Create, nil))
+	Must(t, r.Plan(config).Check(sdktest.None, nil))
+}
+
+func TestANullAttributeThatTheStateLacksNeverReplaces(t *testing.T) {
+	r := fixed(cty.DynamicPseudoType).StoredAs(`{"id": "id", "it": {"a": 1}}`)
+	Must(t, r.Plan(`it = { a = 1, b = null }`).CheckPlan(sdktest.Update, nil))
+}

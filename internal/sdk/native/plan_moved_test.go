@@ -148,3 +148,25 @@ func TestAZeroInALabelledBlockIsNeverTheSDKs(t *testing.T) {
 		thing.Holds(r, sdktest.Want{"link.a.metered": nil})
 	})
 }
+
+func TestOnlyAZeroThatIsConfiguredAndHeldBackWarns(t *testing.T) {
+	step := fixed(cty.Bool).StoredAs(`{"id": "id"}`).Plan(`it = false`)
+	Must(t, step.CheckPlan(sdktest.None, nil))
+	Warns(t, step, "unset and zero is ignored")
+
+	step = fixed(cty.Bool).StoredAs(`{"id": "id", "it": false}`).Plan(``)
+	Must(t, step.CheckPlan(sdktest.None, nil))
+	HasNoWarning(t, step)
+}
+
+func TestTheSDKCannotHaveLostAnEntryOfATypeThatItCannotDeclare(t *testing.T) {
+	r := fixed(cty.Object(map[string]cty.Type{"tags": cty.Map(cty.String)})).StoredAs(`{"id": "id", "it": {"tags": {"a": "x"}}}`)
+	Must(t, r.Plan(`it = { tags = { a = "x", b = "" } }`).CheckPlan(sdktest.Replace, nil))
+}
+
+func TestAnUnknownInASetBlockMayTurnOutAsTheSDKStoredIt(t *testing.T) {
+	thing := NewThing(Fields{}, sdkv2.Extension{Native: NativeBlocks("it", types.NestingSet, nameAndFlagBody)}).CannotRead()
+	r := thing.StoredAs(`{"id": "id", "it": [{"name": "a", "flag": false}]}`)
+	step := r.Apply("it { name = unknown(\"a\") }\nit { name = \"a\" }")
+	Must(t, step.Check(sdktest.Update, sdktest.Want{"it": []Object{{"name": "a", "flag": false}}}))
+}

@@ -255,3 +255,8 @@ func TestAFalseEntryThatIsAddedAfterAnImportReplaces(t *testing.T) {
 		r.Plan(`x = { a = true, b = false }`, sdktest.Replace, nil)
 	})
 }
+
+func TestANullOfAnotherTypeIsNoChange(t *testing.T) {
+	r := fixed(cty.DynamicPseudoType).ApplyAll(t, OurServer, ``)
+	Must(t, r.Plan(`it = true ? null : "text"`).CheckPlan(sdktest.None, nil))
+}

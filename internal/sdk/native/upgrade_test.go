@@ -64,3 +64,20 @@ func TestAStoredIntegerKeepsMoreDigitsThanAFloatHas(t *testing.T) {
 		thing.Holds(r, sdktest.Want{"n": int64(1<<53 + 1)})
 	})
 }
+
+func withDynamicBlocks(nesting types.NestingMode) *Thing {
+	body := Attributes{"name": {Type: cty.String, Optional: true}, "extra": {Type: cty.DynamicPseudoType, Optional: true}}
+	return NewThing(Fields{}, sdkv2.Extension{Native: NativeBlocks("it", nesting, body)}).CannotRead()
+}
+
+func TestStoredBlocksWithADynamicAttributeAreBroughtUpToDate(t *testing.T) {
+	const block = `{"name": 1, "extra": true, "gone": 2}`
+	Must(t, withDynamicBlocks(types.NestingSingle).StoredAs(`{"id": "id", "it": `+block+`}`).Refresh().Check(sdktest.None, sdktest.Want{"it.name": "1", "it.extra": true}))
+	Must(t, withDynamicBlocks(types.NestingList).StoredAs(`{"id": "id", "it": [`+block+`]}`).Refresh().Check(sdktest.None, sdktest.Want{"it.0.name": "1", "it.0.extra": true}))
+}
+
+func TestAStoredValueThatIsNoBlockIsAnErrorAndIsNotDropped(t *testing.T) {
+	for stored, about := range map[string]string{`"a"`: "want blocks, have a string", `["a"]`: "want a block, have a string"} {
+		Fails(t, withDynamicBlocks(types.NestingList).StoredAs(`{"id": "id", "it": `+stored+`}`).Refresh().Err(), about)
+	}
+}

@@ -37,3 +37,9 @@ func TestSetRefusesWhatIsNoNativeBlock(t *testing.T) {
 	Fails(t, Answering(native, "a").Instance().Apply(``).Err(), "want blocks, have a string")
 	Fails(t, Answering(native, []string{"a"}).Instance().Apply(``).Err(), "it.0: wrong type")
 }
+
+func TestInABlockAPlainZeroIsStoredOnlyForAnOutput(t *testing.T) {
+	body := Attributes{"name": {Type: cty.String, Optional: true}, "flag": {Type: cty.Bool, Computed: true}}
+	r := Answering(NativeBlocks("it", types.NestingList, body), []nameAndFlag{{}}).StoredAs(`{"id": "id", "it": [{}]}`)
+	Must(t, r.Refresh().Check(sdktest.None, sdktest.Want{"it.0.name": nil, "it.0.flag": false}))
+}

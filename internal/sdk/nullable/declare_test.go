@@ -82,3 +82,22 @@ func TestARequiredForceNewSiblingMakesAnEditInASetReplace(t *testing.T) {
 		r.Settle(unset, sdktest.Replace, sdktest.Want{"u": []Object{{"key": "k"}}})
 	})
 }
+
+func TestOnlyAnAttributeThatMayBeUnsetCanBeNullable(t *testing.T) {
+	f := Fields{
+		"required": Optional(schema.TypeString, Required), "secret": Optional(schema.TypeString, WriteOnly),
+		"default": Optional(schema.TypeBool, Defaults(true)), "rule": Optional(schema.TypeSet, FlagAndNumber()),
+	}
+	for path, about := range map[string]string{
+		"rule.flga":   `rule.flga: cannot be Nullable: no such attribute "flga"; did you mean "flag"`,
+		"rule.0.flag": "leave indexes out",
+		"required.x":  "required.x: cannot be Nullable: no such",
+		"required":    "required: cannot be Nullable",
+		"secret":      "write-only",
+		"default":     "has a default",
+		"rule":        "blocks are never null",
+		"id":          "id: cannot be Nullable: the SDK keeps",
+	} {
+		NewThing(f, Nullable(path)).IsRefused(t, about)
+	}
+}

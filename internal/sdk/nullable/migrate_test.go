@@ -223,3 +223,26 @@ func TestARecordOfTheFirstReleaseStillTellsAnEdit(t *testing.T) {
 	r.Stored = sdktest.Stored{Attributes: `{"id":"id","flag":false,"other":null}`, Private: []byte(private)}
 	Must(t, r.Plan(``).Check(sdktest.Replace, nil))
 }
+
+func TestTheFirstReleasesRecordStillSaysThatANativeZeroIsNotTheSDKs(t *testing.T) {
+	r := NewThing(Fields{}, sdkv2.Extension{Native: NativeAttribute("it", cty.Bool)}).StoredAs(`{"id": "id", "it": false}`)
+	r.Stored.Private = []byte(`{"tfvalue.v1":{"exact":["it"]}}`)
+	Must(t, r.Plan(``).CheckPlan(sdktest.Update, sdktest.Want{"it": nil}))
+}
+
+func TestTheFirstReleaseRecordedOnlyWhatCannotBeChangedInPlace(t *testing.T) {
+	body := Fields{"fixed": Optional(schema.TypeBool, ForceNew), "flag": Optional(schema.TypeBool)}
+	r := NewThing(Fields{"b": Optional(schema.TypeList, BlocksOf(body))}, Nullable("b.fixed", "b.flag")).StoredAs(`{"id": "id", "b": [{"fixed": false, "flag": true}]}`)
+	r.Stored.Private = []byte(`{"tfvalue.v1":{"exact":["b.fixed"],"zeros":{"b.fixed":1}}}`)
+	Must(t, r.Plan(`b { flag = true }`).CheckPlan(sdktest.Replace, nil))
+}
+
+func TestTheSecondReleaseRecordedWhatIsComputedAsLeftOut(t *testing.T) {
+	r := FlagThing(Computed, ForceNew).StoredAs(`{"id": "id", "flag": null}`)
+	r.Stored.Private = []byte(`{"tfvalue.v2":{"configured":{"flag":"n"}}}`)
+	Must(t, r.Plan(`flag = false`).CheckPlan(sdktest.Replace, nil))
+
+	r = NewThing(Fields{"zone": Optional(schema.TypeString, Computed, ForceNew)}, Nullable("zone")).StoredAs(`{"id": "id", "zone": "computed"}`)
+	r.Stored.Private = []byte(`{"tfvalue.v2":{"configured":{"zone":"n"}}}`)
+	Must(t, r.Plan(`zone = ""`).CheckPlan(sdktest.Replace, nil))
+}

@@ -95,3 +95,18 @@ func TestReviewAsksSuppressorsFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAKnownZeroWhereThereWasNoneIsAnAddedZero(t *testing.T) {
+	root := resource(t, Updated)
+	for _, c := range []struct {
+		attr, after, before string
+		want                bool
+	}{
+		{"flag", `false`, `null`, true}, {"flag", `null`, `null`, false}, {"flag", `null`, `false`, false},
+		{"computed", `""`, `"a"`, true}, {"list", `[{"flag":false}]`, `[{}]`, true}, {"list", `[{}]`, `[{}]`, false},
+	} {
+		if f := root.Attr(c.attr); AddsZero(parse(f, c.after), parse(f, c.before)) != c.want {
+			t.Errorf("%s from %s to %s: want %v", c.attr, c.before, c.after, c.want)
+		}
+	}
+}

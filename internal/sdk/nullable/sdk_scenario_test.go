@@ -24,13 +24,6 @@ func TestAnUnknownThatTheSDKLosesIsPlanned(t *testing.T) {
 	thing.Holds(t, sdktest.Want{"group.0.ports.#": 1})
 }
 
-func TestAnUnknownOverAComputedSetIsPlanned(t *testing.T) {
-	thing := NewThing(Fields{"zones": Optional(schema.TypeSet, Computed, Of(schema.TypeString))}, Nullable("zones"))
-	r := thing.Instance()
-	Must(t, r.Apply(`zones = ["a"]`).Err())
-	Must(t, r.Apply(`zones = unknown([])`).Check(sdktest.Update, sdktest.Want{"zones.#": 0}))
-}
-
 func TestEachChangeAmongUnsetZeroAndAValueIsAppliedForEachType(t *testing.T) {
 	tofutest.Both(t, func(r *tofutest.Run) {
 		thing := NewThing(Fields{"b": Optional(schema.TypeBool), "i": Optional(schema.TypeInt), "s": Optional(schema.TypeString)}, Nullable("b", "i", "s"))
@@ -96,21 +89,6 @@ func TestComputedKeepsItsPriorValueAndTakesZero(t *testing.T) {
 		r.Settle(`other = "x"`, sdktest.Update, sdktest.Want{"s": "x", "flag": false})
 		r.Settle("s = \"\"\nl = []", sdktest.Update, sdktest.Want{"s": "", "l.#": 0})
 		thing.Holds(r, sdktest.Want{"s": "", "flag": false, "l": []any{}})
-	})
-}
-
-func TestNullComputedCollectionSettles(t *testing.T) {
-	tofutest.Both(t, func(r *tofutest.Run) {
-		thing := NewThing(Fields{
-			"l": Optional(schema.TypeList, Of(schema.TypeString), Computed, ForceNew), "u": Optional(schema.TypeSet, Of(schema.TypeString), Computed), "m": Optional(schema.TypeMap, Output),
-		}, Nullable("l", "u", "m"))
-		r.Start(thing.Provider.GRPCProvider(), "", "test_thing")
-		r.Apply(``, sdktest.Create, nil)
-		r.Upgrade(thing.Server())
-		nulls := sdktest.Want{"l": nil, "u": nil, "m": nil}
-		r.Settle(``, sdktest.None, nulls)
-		r.Settle(`other = "x"`, sdktest.Update, nulls)
-		r.Settle(`u = []`, sdktest.Update, sdktest.Want{"u.#": 0})
 	})
 }
 

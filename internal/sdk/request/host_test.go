@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/tfvalue/tfvalue"
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/testing/crossplane"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -102,4 +103,28 @@ func TestAProviderWithANullRawConfigHasInputAndNoConfig(t *testing.T) {
 	if diags := p.Configure(t.Context(), terraform.NewResourceConfigRaw(Object{"a": false})); diags != nil || p.Meta() != false {
 		t.Error(diags, p.Meta())
 	}
+}
+
+func TestWithNoSetUpThePhaseIsToldFromTheRawValues(t *testing.T) {
+	phases := make(map[string]request.Phase)
+	note := func(callback string, d sdkv2.Data) error {
+		_, r, err := request.Of(d)
+		phases[callback] = r.Phase
+		return err
+	}
+	noting := func(callback string) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+		return CRUD(func(d *schema.ResourceData) error {
+			defer d.SetId("id")
+			return note(callback, d)
+		})
+	}
+	var seen Sightings
+	thing := NewThing(Fields{}, sdkv2.Extension{}).Customize(func(d *schema.ResourceDiff) error { return note("CustomizeDiff", d) })
+	thing.InSuppressFunc(&seen, func(d *schema.ResourceData) error { return note("DiffSuppressFunc", d) })
+	thing.CreateContext, thing.ReadContext, thing.UpdateContext, thing.DeleteContext = noting("Create"), noting("Read"), noting("Update"), noting("Delete")
+	Must(t, thing.ApplyAll(t, PlainServer, `other = "a"`, `other = "b"`).Destroy().Err())
+	Must(t, Equal("phases", phases, map[string]request.Phase{
+		"CustomizeDiff": request.Planning, "DiffSuppressFunc": request.Suppressing,
+		"Create": request.Applying, "Update": request.Applying, "Read": request.Reading, "Delete": request.Reading,
+	}))
 }

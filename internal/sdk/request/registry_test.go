@@ -2,7 +2,9 @@ package request
 
 import (
 	"errors"
+	"runtime"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -35,4 +37,28 @@ func TestNoDIsReadUnderAnSDKThatLacksAPrivateField(t *testing.T) {
 	if _, r, err := Of(newData()); r != nil || err != sdkdata.ErrUnsupported {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAWrapperOfDFindsTheRequestOfTheDInside(t *testing.T) {
+	d, want := newData(), new(Request)
+	defer want.Bind(d)()
+	if inside, got, err := Of(struct{ *schema.ResourceData }{d}); inside != d || got != want {
+		t.Errorf("got a %T and another request: %v", inside, err)
+	}
+}
+
+func TestARequestGoesWithItsD(t *testing.T) {
+	gone := make(chan struct{})
+	r := new(Request)
+	runtime.AddCleanup(r, func(gone chan struct{}) { close(gone) }, gone)
+	r.Bind(newData())()
+	for range 100 {
+		runtime.GC()
+		select {
+		case <-gone:
+			return
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+	t.Error("the request was never collected")
 }

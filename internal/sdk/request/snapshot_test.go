@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
@@ -49,5 +50,23 @@ func TestConfigAndPlanAreUnavailableInReadAndDelete(t *testing.T) {
 		r.Settle(`flag = true`, sdktest.Create, nil)
 		r.Upgrade(thing.Provider.GRPCProvider())
 		r.Destroy()
+	})
+}
+
+func TestTwoSnapshotsAreAlikeInACollectionThatHasTheSameBytes(t *testing.T) {
+	list := func() *schema.Schema { return Optional(schema.TypeList, Of(schema.TypeString)) }
+	thing := NewThing(Fields{"a": list(), "b": list(), "z": list()}, sdkv2.Extension{})
+	same := []string{"x"}
+	r := requestOf(thing, Object{"a": same, "b": []string{"x", "y"}, "z": same}, Object{"a": same, "b": same, "z": same, "id": "id"}, nil)
+	for name, want := range map[string]bool{"a": true, "b": false, "z": true, "other": false /* a primitive is not worth the scan */} {
+		Must(t, Equal(name, r.Plan.IsLike(&r.Config, name), want))
+	}
+	Must(t, Equal("beside a snapshot that was not sent", r.Plan.IsLike(new(request.Snapshot), "a"), false))
+}
+
+func TestWithNoSetUpAPrimitiveIsNoViewOfCty(t *testing.T) {
+	FlagThing().InCreate(t, PlainServer, `flag = true`, func(d *schema.ResourceData) error {
+		_, r, err := request.Of(d)
+		return errors.Join(err, Equal("IsFlat", r.Plan.Attr("flag").IsFlat(), true))
 	})
 }

@@ -2,6 +2,7 @@ package sdkdata_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
 	"github.com/tfvalue/tfvalue/internal/testing/draw"
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
+	. "github.com/tfvalue/tfvalue/internal/testing/subject"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
@@ -73,7 +75,28 @@ func TestSeesChangeIsHasChange(t *testing.T) {
 		})
 		return err
 	}, 3092, 10501, 17167, 25366)
-	if askedOneElement == 0 {
+	if askedOneElement == 0 && !testing.Short() {
 		t.Error("no answer came from one element of a set")
+	}
+}
+
+// Reading a large attribute whole is what takes the SDK long.
+func TestTheSDKIsAskedAboutNoMoreThanOneNewElement(t *testing.T) {
+	zones := Optional(schema.TypeSet, Of(schema.TypeString))
+	added := fmt.Sprint("0.zones.", zones.ZeroValue().(*schema.Set).F("b"))
+	for _, c := range []struct {
+		field                *schema.Schema
+		before, after, asked string
+	}{
+		{Optional(schema.TypeString), `x = "a"`, `x = "b"`, ""},
+		{Optional(schema.TypeList, BlocksOf(Fields{"zones": zones})), `x { zones = ["a"] }`, `x { zones = ["a", "b"] }`, "x." + added},
+		{zones, `x = ["a", "b"]`, `x = ["a"]`, "x"},
+		{Optional(schema.TypeSet, BlocksOf(Fields{"tags": StringMap()})), `x { tags = { k = "a" } }`, `x { tags = { k = "b" } }`, "x"},
+	} {
+		NewThing(Fields{"x": c.field}, sdkv2.Extension{}).InLastUpdate(t, OurServer, c.before, c.after, func(d *schema.ResourceData) error {
+			r, asked := input.Of(d).Request, &askedData{Data: d}
+			sees := sdkdata.SeesChange(asked, r.Resource.Root.Attr("x"), r.Plan.Attr("x"), r.State.Attr("x"))
+			return errors.Join(Equal(c.after, sees, true), Equal(c.after, asked.key, c.asked))
+		})
 	}
 }

@@ -278,3 +278,48 @@ func TestAWrapperStandsForTheDInside(t *testing.T) {
 		}
 	}
 }
+
+func TestBlankAndUnknownAreFoundAtAnyDepth(t *testing.T) {
+	f := field("list")
+	for text, want := range map[string]bool{
+		`[{"name":"a","port":1,"keys":["k"]}]`: false, `[{"name":"a","port":1,"keys":[""]}]`: true, `[{"name":"?","port":1,"keys":["k"]}]`: true, `[]`: true,
+	} {
+		if HoldsBlank(parse(f, text)) != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
+
+func TestAWriteOnlyValueNeverDiffers(t *testing.T) {
+	f := fieldOf(&schema.Resource{Schema: map[string]*schema.Schema{"password": {Type: schema.TypeString, Optional: true, WriteOnly: true}}}, "password")
+	if !Same(f, parse(f, `"a"`), parse(f, `"b"`)) {
+		t.Error("two passwords differ")
+	}
+}
+
+func TestTheSDKIsNotGivenWhatItWouldTruncateOrCannotHold(t *testing.T) {
+	f := field("mtu")
+	for text, want := range map[string]error{`0.5`: paths.ErrRange, `"?"`: paths.ErrUnknown} {
+		if _, errs := ToGo(f, parse(f, text)); !errors.Is(errs.Err(), want) {
+			t.Errorf("%s: got %v, want %v", text, errs.Err(), want)
+		}
+	}
+}
+
+func TestTheAttributesOfANullBlockAreNullCounterparts(t *testing.T) {
+	f := field("list").Elem
+	counterparts := CounterpartsIn(f, parse(f, `{"name":"a"}`), parse(f, `null`), Unchanged)
+	if got := counterparts.Of(0); got.State() != tree.Null {
+		t.Errorf("got %s", literal.Show(got))
+	}
+}
+
+func TestAPlannedBlockIsPairedWhateverIsComputedInIt(t *testing.T) {
+	f := rules()
+	planned, configured := parse(f, `[{"name":"a","id":"1"},{"name":"b","id":"2"}]`), parse(f, `[{"name":"b"},{"name":"a"}]`)
+	for i, j := range Pair(f, planned, configured, Planned) {
+		if j == Unpaired || planned.Child(i).Attr("name").Text() != configured.Child(j).Attr("name").Text() {
+			t.Errorf("block %d is paired with %d", i, j)
+		}
+	}
+}

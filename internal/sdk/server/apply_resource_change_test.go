@@ -16,6 +16,7 @@ import (
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
+	"github.com/tfvalue/tfvalue/value"
 )
 
 func TestAnUpdateThatFailsBeforeItRunsKeepsThePriorState(t *testing.T) {
@@ -229,4 +230,30 @@ func TestAStoredBlockOfEmptyMapsOutlastsAnUpdate(t *testing.T) {
 
 func TestAnExactWriteThatContradictsANativePlanWarns(t *testing.T) {
 	Warns(t, Answering(NativeAttribute("it", cty.Bool), new(bool)).Instance().Apply(``), "Write contradicts the plan")
+}
+
+func TestDeleteReadsTheState(t *testing.T) {
+	var seen Sightings
+	thing := FlagThing()
+	thing.DeleteContext = CRUD(func(d *schema.ResourceData) error {
+		seen.Add(errors.Join(ReadsAs(d, "flag", value.Null[bool]()), ChangeIs(d, false, "")))
+		return nil
+	})
+	Must(t, thing.ApplyAll(t, OurServer, `other = "a"`).Destroy().Err())
+	seen.Check(t)
+}
+
+func TestAnotherTypeAloneNeedsNoUpdateFunction(t *testing.T) {
+	thing := NewThing(Fields{"other": Optional(schema.TypeString, ForceNew)}, sdkv2.Extension{Native: Anything, ForceNew: []string{"any"}})
+	thing.UpdateContext = nil
+	r := thing.ApplyAll(t, OurServer, `any = { a = 1 }`)
+	Must(t, r.Apply(`any = tomap({ a = 1 })`).Check(sdktest.Update, sdktest.Want{"any.a": 1}))
+}
+
+func TestAnApplyStoresBothTwinsIfTheAPIAnswersWithOne(t *testing.T) {
+	thing := NewThing(Fields{"rule": Optional(schema.TypeSet, FlagAndNumber())}, Nullable("rule.flag"))
+	thing.ReadsWith(func(d *schema.ResourceData) error { return d.Set("rule", []Object{{"n": 1}}) })
+	// With an unknown in the plan, the SDK stores what is written.
+	thing.Schema["rule"].Elem.(*schema.Resource).Schema["serial"] = Optional(schema.TypeString, Output)
+	Must(t, thing.Instance().Apply("rule { n = 1 }\nrule {\nn = 1\nflag = false\n}").Check(sdktest.Create, sdktest.Want{"rule.#": 2}))
 }

@@ -202,3 +202,13 @@ func TestMistakeKeepsStateAsAnyFailureDoes(t *testing.T) {
 		Must(r, Has(step.State, sdktest.Want{"id": "id", "s": stored}))
 	})
 }
+
+func TestADiagnosticPointsAtTheKeyOfAMap(t *testing.T) {
+	step := NewThing(Fields{"tags": StringMap()}, sdkv2.Extension{}).Customize(func(d *schema.ResourceDiff) error {
+		tfvalue.Get[int](d, `tags["a.b"]`)
+		return nil
+	}).Instance().Plan(``)
+	if want := tftypes.NewAttributePath().WithAttributeName("tags").WithElementKeyString("a.b"); !want.Equal(step.Diagnostics[0].Attribute) {
+		t.Errorf("got %v", step.Diagnostics[0].Attribute)
+	}
+}

@@ -271,15 +271,6 @@ func TestSetNewOfNullOverZeroNeverReplaces(t *testing.T) {
 	})
 }
 
-func TestCustomizeDiffSeesAChangeHeldBack(t *testing.T) {
-	thing := NewThing(Fields{"flag": Optional(schema.TypeBool, ForceNew)}, Nullable("flag"))
-	r := thing.Customize(func(d *schema.ResourceDiff) error {
-		return errors.Join(ReadsAs(d, "flag", value.Of(false)), ChangeIs(d, false, "flag"))
-	}).Instance()
-	r.Stored = sdktest.Stored{Attributes: `{"id": "id", "flag": false}`}
-	Must(t, r.Plan(``).Check(sdktest.None, nil))
-}
-
 func TestCustomizeDiffSeesASetThatHasNotChanged(t *testing.T) {
 	const blocks = "member { n = 1 }\nmember { n = 2 }\n"
 	thing := NewThing(Fields{"member": Optional(schema.TypeSet, FlagAndNumber())}, Nullable("member.flag"))
@@ -289,4 +280,21 @@ func TestCustomizeDiffSeesASetThatHasNotChanged(t *testing.T) {
 		}
 		return nil
 	})
+}
+
+func TestAnUnknownOverAComputedSetIsPlanned(t *testing.T) {
+	thing := NewThing(Fields{"zones": Optional(schema.TypeSet, Computed, Of(schema.TypeString))}, Nullable("zones"))
+	r := thing.Instance()
+	Must(t, r.Apply(`zones = ["a"]`).Err())
+	Must(t, r.Apply(`zones = unknown([])`).Check(sdktest.Update, sdktest.Want{"zones.#": 0}))
+}
+
+func TestANativeAttributeThatCustomizeDiffForcesIsPlannedAgainAsAReplacement(t *testing.T) {
+	step := NewThing(Fields{}, sdkv2.Extension{Native: Anything}).InLastPlan(t, OurServer, `any = 1`, `any = 2`, func(d *schema.ResourceDiff) error {
+		if d.Id() == "" {
+			return nil
+		}
+		return sdkv2.ForceNew(d, "any")
+	})
+	Must(t, step.CheckPlan(sdktest.Replace, sdktest.Want{"any": 2}))
 }

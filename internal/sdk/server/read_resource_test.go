@@ -35,3 +35,9 @@ func TestReadCanStoreNullAndZero(t *testing.T) {
 		r.Settle(``, sdktest.Update, sdktest.Want{"flag": nil})
 	})
 }
+
+func TestTheSDKsSetStoresItsZerosBesideANullable(t *testing.T) {
+	thing := NewThing(Fields{"b": Optional(schema.TypeList, FlagAndNumber())}, Nullable("b.flag"))
+	thing.ReadsWith(func(d *schema.ResourceData) error { return d.Set("b", []Object{{"flag": true}}) })
+	Must(t, thing.StoredAs(`{"id": "id", "b": [{"flag": true, "n": null}]}`).Refresh().Check(sdktest.None, sdktest.Want{"b.0.n": 0}))
+}

@@ -224,3 +224,10 @@ func TestAfterAnImportANativeZeroIsTheAPIs(t *testing.T) {
 	Must(t, r.Import("id").Err())
 	Must(t, r.Plan(``).Check(sdktest.Update, nil))
 }
+
+func TestOnceANativeZeroIsAppliedUnsettingItIsAnEdit(t *testing.T) {
+	for action, forceNew := range map[sdktest.Action][]string{sdktest.Update: nil, sdktest.Replace: {"it"}} {
+		r := NewThing(Fields{}, sdkv2.Extension{Native: NativeAttribute("it", cty.Bool), ForceNew: forceNew}).ApplyAll(t, OurServer, `it = false`)
+		Must(t, r.Plan(``).CheckPlan(action, sdktest.Want{"it": nil}))
+	}
+}

@@ -102,3 +102,12 @@ func TestADataSourceMayBeSetAfterNewServer(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExtensionNeedsItsProviderAndItsResource(t *testing.T) {
+	_, err := sdkv2.NewServer(nil, sdkv2.Options{})
+	Fails(t, err, "the provider is nil")
+	absent := map[string]sdkv2.Extension{"test_absent": Nullable("flag")}
+	_, err = sdkv2.NewServer(FlagThing().Provider, sdkv2.Options{Resources: absent, DataSources: absent})
+	Fails(t, err, `resource "test_absent" has an Extension, but is not in the provider`)
+	Fails(t, err, `data source "test_absent" has an Extension, but is not in the provider`)
+}

@@ -223,3 +223,11 @@ func PanicOf(f func()) (p any) {
 	f()
 	return nil
 }
+
+// IsRefused checks that NewServer refuses the thing's Extension, and says which resource has it.
+func (thing *Thing) IsRefused(t testing.TB, about string) {
+	t.Helper()
+	_, err := sdkv2.NewServer(thing.Provider, sdkv2.Options{Resources: map[string]sdkv2.Extension{"test_thing": thing.Extension}})
+	Fails(t, err, "resource test_thing: ")
+	Fails(t, err, about)
+}

@@ -137,3 +137,24 @@ func WithTimeouts(thing *Thing) *Thing {
 	thing.Timeouts = &schema.ResourceTimeout{Update: schema.DefaultTimeout(time.Minute), Read: schema.DefaultTimeout(time.Minute)}
 	return thing
 }
+
+// InCreate runs check in the Create of body.
+func (thing *Thing) InCreate(t testing.TB, serve ServerFunc, body string, check func(*schema.ResourceData) error) {
+	t.Helper()
+	var seen Sightings
+	thing.CreateContext = CRUD(func(d *schema.ResourceData) error {
+		seen.Add(check(d))
+		d.SetId("id")
+		return nil
+	})
+	thing.ApplyAll(t, serve, body)
+	seen.Check(t)
+}
+
+// StoredAs is Instance for an object with this JSON in its state, and no record of what was
+// configured, as a release with no Extension leaves it.
+func (thing *Thing) StoredAs(attributes string) *sdktest.Resource {
+	r := thing.Instance()
+	r.Stored = sdktest.Stored{Attributes: attributes}
+	return r
+}

@@ -169,7 +169,7 @@ func TestCorpusCoercesToItself(t *testing.T) {
 	}
 }
 
-func TestAllocations(t *testing.T) {
+func TestAConformingValueTakesNoAllocations(t *testing.T) {
 	fixture.SkipAllocs(t)
 	s := fixture.Must(types.Compile(&types.Block{BlockTypes: map[string]*types.NestedBlock{"set": {Block: body, Nesting: types.NestingSet}}}))
 	v := cty.ObjectVal(map[string]cty.Value{"set": cty.SetVal([]cty.Value{one})})

@@ -85,7 +85,7 @@ func TestOneAttributeBeyondTheSDKForbidsAttributesAsBlocks(t *testing.T) {
 		"a nested type":              {types.Attribute{NestedType: &types.Object{Nesting: types.NestingList}}, false},
 	} {
 		test.other.Optional = true
-		shared := &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{Attributes: map[string]*types.Attribute{"other": &test.other}}}
+		shared := &types.NestedBlock{Nesting: types.NestingList, Attributes: map[string]*types.Attribute{"other": &test.other}}
 		s := fixture.Must(types.Compile(&types.Block{
 			Attributes: map[string]*types.Attribute{"thingies": {Type: cty.List(nType), Optional: true}},
 			BlockTypes: map[string]*types.NestedBlock{"a": shared, "b": shared},

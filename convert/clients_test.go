@@ -121,7 +121,7 @@ func TestADynamicValueHasTheKeysOfTheStructsJSON(t *testing.T) {
 	wantTo(t, data, x)
 }
 
-func TestVia(t *testing.T) {
+func TestViaConvertsATypeBothWays(t *testing.T) {
 	wantBothWays(t, []*time.Duration{new(time.Hour), nil}, cty.ListVal([]cty.Value{text("1h0m0s"), noText}), viaDuration)
 	wantBothWays(t, fields.Timed{Every: time.Second, Seconds: 1}, cty.ObjectVal(attributes{"every": text("1s"), "seconds": cty.NumberIntVal(1)}), viaDuration)
 	wantFrom(t, []time.Duration{time.Second}, cty.DynamicPseudoType, cty.TupleVal([]cty.Value{text("1s")}), viaDuration)

@@ -61,7 +61,7 @@ var (
 	ruleList = cty.List(port80.Type())
 )
 
-func TestBothWays(t *testing.T) {
+func TestEachKindOfGoValueConvertsBothWays(t *testing.T) {
 	type level int8
 	wantBothWays(t, level(-3), cty.NumberIntVal(-3))
 	wantBothWays(t, uint64(math.MaxUint64), cty.MustParseNumberVal("18446744073709551615"))
@@ -229,7 +229,7 @@ func TestAwkwardGoTypes(t *testing.T) {
 	wantProblems(t, err, "* range")
 }
 
-func TestMapsOfStrings(t *testing.T) {
+func TestAMapOfStringsKeepsItsBlankEntries(t *testing.T) {
 	tags := func(second cty.Value) cty.Value {
 		return cty.MapVal(map[string]cty.Value{"a": cty.StringVal("x"), "b": second})
 	}

@@ -140,7 +140,7 @@ func TestEmbeddedStructsAreNotPassedOver(t *testing.T) {
 	wantProblems(t, err)
 }
 
-func TestToAny(t *testing.T) {
+func TestAnAnyGetsPlainGoValuesWithEveryDigit(t *testing.T) {
 	const long = "0.12345678901234567890123"
 	tuple := cty.TupleVal([]cty.Value{
 		cty.True, cty.NullVal(cty.String), cty.NumberIntVal(-1), cty.MustParseNumberVal("0.1"), cty.MustParseNumberVal(long),

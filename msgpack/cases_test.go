@@ -59,7 +59,7 @@ var rewritten = map[string]string{
 	"dyn_list_string_and_nil": "9292c40822737472696e6722a16192c40822737472696e6722c0",
 }
 
-func TestWireCases(t *testing.T) {
+func TestOddWireIsDecodedOrRefusedInBoundedMemory(t *testing.T) {
 	for _, c := range wireCases() {
 		t.Run(c.name, func(t *testing.T) {
 			if c.name == "set_10k_unknowns" {
@@ -107,7 +107,7 @@ func nested(depth int) cty.Type {
 	return ty
 }
 
-func TestLimits(t *testing.T) {
+func TestDepthAndLengthAreBounded(t *testing.T) {
 	deepest := fixture.Must(msgpack.NewCodec(nested(512)))
 	if _, err := deepest.Decode(unhex("91*512 a161")); err != nil {
 		t.Error(err)
@@ -132,7 +132,7 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestErrorPaths(t *testing.T) {
+func TestAnErrorHasItsPathAndNoValue(t *testing.T) {
 	codec := fixture.Must(msgpack.NewCodec(cty.Object(map[string]cty.Type{"a": cty.List(cty.Map(cty.Set(cty.Number)))})))
 	_, err := codec.Decode(unhex("81a161 92 80 81 a36b2e6b 91 a6" + hex.EncodeToString([]byte("s3cret"))))
 	if want := `a.1["k.k"].*: wrong type: the text is not a number`; err == nil || err.Error() != want {

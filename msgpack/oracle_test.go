@@ -85,7 +85,7 @@ func blocks(n int, collection func([]cty.Value) cty.Value) cty.Value {
 	return collection(elems)
 }
 
-func TestAllocations(t *testing.T) {
+func TestDecodingTakesAFewAllocationsWhateverTheSize(t *testing.T) {
 	fixture.SkipAllocs(t)
 	decimals := cty.ListVal([]cty.Value{cty.MustParseNumberVal("0.1"), cty.MustParseNumberVal("19.95"), cty.UnknownVal(cty.Number).RefineNotNull()})
 	for _, v := range []cty.Value{blocks(5, cty.ListVal), blocks(5000, cty.ListVal), blocks(300, cty.SetVal), decimals} {

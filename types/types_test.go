@@ -72,7 +72,7 @@ func TestImpliedTypeAndEmptyValue(t *testing.T) {
 	}
 }
 
-func TestLookup(t *testing.T) {
+func TestLookupTakesAPathWithOrWithoutIndexes(t *testing.T) {
 	for _, path := range []string{"single.key", "list.key", "list.0.key", "set.*.key", "map.key", "map.a.key", `map["key"].key`, "nested.key", "attr[0].key"} {
 		m, err := everything.Lookup(path)
 		switch {
@@ -127,10 +127,10 @@ func TestCompileReportsEveryMistake(t *testing.T) {
 
 func TestCompileCopiesAndShares(t *testing.T) {
 	// Written out, this has 2^60 blocks.
-	b := &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{Attributes: map[string]*types.Attribute{"x": {Type: cty.Bool, Optional: true}}}}
+	b := &types.NestedBlock{Nesting: types.NestingList, Attributes: map[string]*types.Attribute{"x": {Type: cty.Bool, Optional: true}}}
 	leaf := b.Attributes["x"]
 	for range 60 {
-		b = &types.NestedBlock{Nesting: types.NestingList, Block: types.Block{BlockTypes: map[string]*types.NestedBlock{"l": b, "r": b}}}
+		b = &types.NestedBlock{Nesting: types.NestingList, BlockTypes: map[string]*types.NestedBlock{"l": b, "r": b}}
 	}
 	s := fixture.Must(types.Compile(&b.Block))
 	leaf.Sensitive = true
@@ -139,7 +139,7 @@ func TestCompileCopiesAndShares(t *testing.T) {
 	}
 }
 
-func TestMarkSensitive(t *testing.T) {
+func TestWhatIsSensitiveIsMarkedAtAnyDepth(t *testing.T) {
 	file, _ := hclsyntax.ParseConfig([]byte(`
 		tags = { env = "prod" }
 		nested = [{ key = "a" }]
@@ -214,7 +214,7 @@ func TestCorpusCompiles(t *testing.T) {
 	}
 }
 
-func TestAllocations(t *testing.T) {
+func TestImpliedTypeTakesNoAllocations(t *testing.T) {
 	if n := testing.AllocsPerRun(10, func() { everything.ImpliedType() }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/tfvalue/tfvalue/value"
 )
 
-func TestErrorMethods(t *testing.T) {
+func TestAnErrorGivesItsPathAsTextAndAsCty(t *testing.T) {
 	_, err := value.Get[string](flat(sample), "rule.0.port")
 	located, ok := err.(*value.Error)
 	if !ok {

@@ -48,7 +48,7 @@ func TestOptionalsCompare(t *testing.T) {
 	})
 }
 
-func TestOptionalJSON(t *testing.T) {
+func TestAnOptionalIsItsValueOrNullInJSON(t *testing.T) {
 	for text, want := range map[string]value.Optional[bool]{"null": value.Null[bool](), "false": value.Of(false)} {
 		got := value.Of(true)
 		if err := json.Unmarshal([]byte(text), &got); err != nil || got != want {

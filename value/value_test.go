@@ -89,7 +89,7 @@ func wantTrue(t *testing.T, claims map[string]bool) {
 	}
 }
 
-func TestGet(t *testing.T) {
+func TestGetReadsEachScalarOfEachBacking(t *testing.T) {
 	type name string
 	eachBacking(t, func(t *testing.T, v value.Value) {
 		wantScalar(t, v, "name", value.Of[name]("s3cret"))
@@ -120,7 +120,7 @@ func TestGet(t *testing.T) {
 	})
 }
 
-func TestGetErrors(t *testing.T) {
+func TestGetRefusesAWrongPathOrType(t *testing.T) {
 	eachBacking(t, func(t *testing.T, v value.Value) {
 		for _, path := range []string{"nmae", "rule.0.prot", "rule.5.prot", "null.0.prot", "soon.0.prot", "rule.port", "name.x", "set.0.port", "tuple.2"} {
 			refuses[int](t, v, path, value.ErrNoAttribute)
@@ -174,7 +174,7 @@ func TestZeroValuesAreUnavailable(t *testing.T) {
 	}
 }
 
-func TestIteration(t *testing.T) {
+func TestLenAndIterationAgree(t *testing.T) {
 	eachBacking(t, func(t *testing.T, v value.Value) {
 		at := func(path string) value.Value { return fixture.Must(v.At(path)) }
 		for path, want := range map[string]int{"rule": 2, "set": 1, "null": 0, "none": 0, "tuple": 2} {
@@ -266,7 +266,7 @@ func TestEqualAgreesWithCty(t *testing.T) {
 	}
 }
 
-func TestAllocations(t *testing.T) {
+func TestReadingAScalarTakesNoAllocations(t *testing.T) {
 	fixture.SkipAllocs(t)
 	tree, lazy := flat(sample), value.FromCty(sample)
 	if n := testing.AllocsPerRun(100, func() {

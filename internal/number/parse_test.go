@@ -12,7 +12,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/paths"
 )
 
-func TestLimits(t *testing.T) {
+func TestANumberWithTooManyDigitsIsOutOfRange(t *testing.T) {
 	for text, fits := range map[string]bool{
 		"1e1000": true, "1e-1000": true, "1e1001": false, "1e-1001": false, "1e99999999999999999999": false, "1p9999": false,
 		strings.Repeat("9", 1000): true, strings.Repeat("9", 1002): false, "0." + strings.Repeat("3", 5000): false,

@@ -50,7 +50,7 @@ func checkProblem(t *testing.T, about string, err error, want string) {
 	}
 }
 
-func TestUnconfigured(t *testing.T) {
+func TestAPlanMayHaveOnlyWhatIsConfiguredStoredOrComputed(t *testing.T) {
 	for _, c := range []struct{ planned, config, prior, want string }{
 		{`{}`, `{"password":"p"}`, `null`, ""},
 		{`{"name":"a"}`, `{}`, `null`, "name: it has a planned value, but is neither"},
@@ -64,7 +64,7 @@ func TestUnconfigured(t *testing.T) {
 	}
 }
 
-func TestContradictions(t *testing.T) {
+func TestAResultMayNotContradictItsPlan(t *testing.T) {
 	for _, c := range []struct{ planned, actual, want string }{
 		{`{"list":[]}`, `{}`, ""},
 		{`{"name":"a"}`, `{}`, "name: it was present, and now is absent"},
@@ -84,7 +84,7 @@ func TestContradictions(t *testing.T) {
 	checkProblem(t, "another type", contradictions(types.Member{}, text, tree.ZeroOf(shape.Leaf(shape.Bool))).Err(), "its type has changed")
 }
 
-func TestPropose(t *testing.T) {
+func TestAProposalHasTheComputedValuesOfMatchingBlocks(t *testing.T) {
 	for _, c := range []struct{ config, prior, want string }{
 		{`{"map":{"b":{}}}`, `{"map":{"a":{"serial":"1"},"b":{"serial":"2"}}}`, `{"map":{"b":{"serial":"2"}}}`},
 		{`{"nested":[{"list":[{"name":"a"}]}]}`, `{"nested":[{"list":[{"name":"a","serial":"1"}]}]}`, `{"nested":[{"list":[{"name":"a","serial":"1"}]}]}`},
@@ -128,7 +128,7 @@ func TestWhichPathsForceAReplacement(t *testing.T) {
 	}
 }
 
-func TestKeepPrior(t *testing.T) {
+func TestAnIgnoredPathKeepsItsPriorValue(t *testing.T) {
 	one, text := cty.NumberIntVal(1), cty.StringVal("a")
 	tuple := func(elems ...cty.Value) cty.Value { return cty.TupleVal(elems) }
 	mapOf := func(a, b cty.Value) cty.Value { return cty.MapVal(map[string]cty.Value{"a": a, "b": b}) }

@@ -116,7 +116,7 @@ func TestUnsupportedHCLIsAClearError(t *testing.T) {
 	}
 }
 
-func TestBodyAsSaved(t *testing.T) {
+func TestABodyMayHaveCRLFAByteOrderMarkOrAHeredoc(t *testing.T) {
 	if err := edge().Apply("\ufeffname = \"a\"\r\nmtu = 1\r\n").Check(sdktest.Create, sdktest.Want{"name": "a", "mtu": 1}); err != nil {
 		t.Error(err)
 	}

@@ -35,7 +35,7 @@ const edge = "name = \"paris\"\nprofile = \"branch\"\n"
 
 func newServer() (*api.Client, tfprotov5.ProviderServer) {
 	client := new(api.Client)
-	fixture.Must(0, client.PutProfile(api.Profile{Name: "branch", Settings: api.Settings{Advertise: new(true), MTU: new(1400), Banner: new("hello")}}))
+	fixture.Must(0, client.PutProfile(api.Profile{Name: "branch", Advertise: new(true), MTU: new(1400), Banner: new("hello")}))
 	return client, fixture.Must(provider.NewServer(client))
 }
 
@@ -165,7 +165,7 @@ func TestDecodeBodyGivesWhatTheCLISends(t *testing.T) {
 func TestGeneratedConfigurationPlansNothing(t *testing.T) {
 	client, server := newServer()
 	fixture.Must(0, client.PutEdge(api.Edge{
-		Name: "lyon", Profile: "branch", Settings: api.Settings{Advertise: new(false)}, Metadata: map[string]any{"rack": 7},
+		Name: "lyon", Profile: "branch", Advertise: new(false), Metadata: map[string]any{"rack": 7},
 		Peers: map[string]api.Peer{"a": {Address: "192.0.2.1", ASN: 1}}, Links: map[string]api.Link{"fibre": {Mbps: 1000}},
 	}))
 	r := tofutest.NewResource(t, server, "", "sdwan_edge")

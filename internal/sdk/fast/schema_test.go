@@ -1,6 +1,7 @@
 package fast_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -47,5 +48,34 @@ func TestBlocksThatAreUnknownKeepTheirWholeType(t *testing.T) {
 		if err := w.differences(c); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestProviderCodeSeesTheWholeTypeOfBlocksThatAreNotUsed(t *testing.T) {
+	r := widgets()
+	var w *twin
+	r.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+		w.seen = append(w.seen, d.GetRawConfig().Type().GoString())
+		return nil
+	}
+	w = newTwin(r)
+	if err := w.differences(w.plan(w.disks("", 1), w.disks("", 2))); err != nil {
+		t.Error(err)
+	}
+}
+
+// The SDK works out the type of an attribute once, and that of a block once for each block above it.
+func TestAllocationsToRefreshDeepBlocks(t *testing.T) {
+	fixture.SkipAllocs(t)
+	r := widgets()
+	r.ReadContext = noop
+	w := newTwin(r)
+	req := &tfprotov5.ReadResourceRequest{TypeName: typeName, CurrentState: w.wire(w.disks("", 1))}
+	cost := func(server tfprotov5.ProviderServer) uint64 {
+		fixture.Must(server.ReadResource(t.Context(), req))
+		return allocatedBy(func() { fixture.Must(server.ReadResource(t.Context(), req)) })
+	}
+	if ours, plain := cost(w.ours), cost(w.plain); ours > plain*2/3 {
+		t.Errorf("%d bytes, and the SDK takes %d", ours, plain)
 	}
 }

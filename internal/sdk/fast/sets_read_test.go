@@ -29,6 +29,9 @@ func TestABlockIsReadAsDGetHasItOrNotAtAll(t *testing.T) {
 	if !ok || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v, want %v", got, ok, want)
 	}
+	if got, ok := read(`{"name": "a"}`); !ok || got.(map[string]any)["port"] != 0 {
+		t.Errorf("with no port: got %v, %v", got, ok)
+	}
 	for _, odd := range []string{
 		`{}`, `{"port": 1, "name": "?"}`, `{"port": 0.5}`, `{"weight": 0.30000000000000001}`,
 		`{"hops": ["", "a"]}`, `{"tags": {"a.b": "v"}}`, `{"tags": {"k": ""}}`,

@@ -221,11 +221,13 @@ func TestALargeSetInAListBlockIsShortened(t *testing.T) {
 func TestAllocationsToPlanALargeSetAreAFractionOfTheSDKs(t *testing.T) {
 	fixture.SkipAllocs(t)
 	w := newTwin(ruleSet(map[string]*schema.Schema{"port": {Type: schema.TypeInt, Optional: true}}))
-	req := w.planRequest(w.rules(40, `{"port": %d}`), w.rules(41, `{"port": %d}`))
-	cost := func(server tfprotov5.ProviderServer) uint64 {
-		return allocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), req)) })
-	}
-	if ours, plain := cost(w.ours), cost(w.plain); ours > plain/4 {
-		t.Errorf("%d bytes, and the SDK takes %d", ours, plain)
+	for _, proposed := range []int{40, 41} {
+		req := w.planRequest(w.rules(40, `{"port": %d}`), w.rules(proposed, `{"port": %d}`))
+		cost := func(server tfprotov5.ProviderServer) uint64 {
+			return allocatedBy(func() { fixture.Must(server.PlanResourceChange(t.Context(), req)) })
+		}
+		if ours, plain := cost(w.ours), cost(w.plain); ours > plain/4 {
+			t.Errorf("from 40 blocks to %d: %d bytes, and the SDK takes %d", proposed, ours, plain)
+		}
 	}
 }

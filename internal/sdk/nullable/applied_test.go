@@ -2,7 +2,7 @@ package nullable
 
 import "testing"
 
-func TestUndoHidden(t *testing.T) {
+func TestOnlyChangesThatTheSDKCannotSeeAreUndone(t *testing.T) {
 	root := resource(t, Updated)
 	for _, c := range []struct{ name, attr, after, before, want, changed string }{
 		{"null to zero", "flag", `false`, `null`, `null`, "flag"},
@@ -26,7 +26,7 @@ func TestUndoHidden(t *testing.T) {
 	}
 }
 
-func TestContradictions(t *testing.T) {
+func TestOnlyNullAgainstZeroContradictsAPlan(t *testing.T) {
 	root := resource(t, Updated)
 	for _, c := range []struct{ name, attr, state, plan, config, want string }{
 		{"zero for null", "flag", `false`, `null`, `null`, "flag"},
@@ -44,7 +44,7 @@ func TestContradictions(t *testing.T) {
 	}
 }
 
-func TestKeepPrior(t *testing.T) {
+func TestAFailedUpdateKeepsThePriorValueOfWhatIsNullable(t *testing.T) {
 	checkRule(t, KeepPrior, []row{ // the state of a failed update, the prior state
 		{"Nullable", "flag", `true`, `null`, `null`},
 		{"not Nullable", "ordinary", `true`, `null`, `true`},

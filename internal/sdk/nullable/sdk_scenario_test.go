@@ -194,3 +194,18 @@ func TestAFieldThatABlockOmitsStaysNull(t *testing.T) {
 		thing.Holds(r, sdktest.Want{"b.0.flag": nil, "b.0.n": 2})
 	})
 }
+
+func TestNullComputedCollectionSettles(t *testing.T) {
+	tofutest.Both(t, func(r *tofutest.Run) {
+		thing := NewThing(Fields{
+			"l": Optional(schema.TypeList, Of(schema.TypeString), Computed, ForceNew), "u": Optional(schema.TypeSet, Of(schema.TypeString), Computed), "m": Optional(schema.TypeMap, Output),
+		}, Nullable("l", "u", "m"))
+		r.Start(thing.Provider.GRPCProvider(), "", "test_thing")
+		r.Apply(``, sdktest.Create, nil)
+		r.Upgrade(thing.Server())
+		nulls := sdktest.Want{"l": nil, "u": nil, "m": nil}
+		r.Settle(``, sdktest.None, nulls)
+		r.Settle(`other = "x"`, sdktest.Update, nulls)
+		r.Settle(`u = []`, sdktest.Update, sdktest.Want{"u.#": 0})
+	})
+}

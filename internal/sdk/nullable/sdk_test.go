@@ -9,7 +9,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-func TestForSDK(t *testing.T) {
+func TestTheSDKIsShownZerosOnlyInSetsAndComputedCollections(t *testing.T) {
 	checkRule(t, func(f *sdkdata.Field, v, _ tree.Value) tree.Value { return ForSDK(f, v) }, []row{
 		{"a scalar keeps its null", "flag", `null`, ``, `null`},
 		{"so does a Computed one", "computed", `null`, ``, `null`},
@@ -24,7 +24,7 @@ func restoring(deferTo sdkdata.Trait) func(f *sdkdata.Field, answer, want tree.V
 	return func(f *sdkdata.Field, answer, want tree.Value) tree.Value { return Restore(f, answer, want, deferTo) }
 }
 
-func TestRestore(t *testing.T) {
+func TestTheSDKsAnswerGetsTheNullsAndZerosThatWereWanted(t *testing.T) {
 	checkRule(t, restoring(sdkdata.Rewritten), []row{ // the SDK's answer, what we want
 		{"not Nullable", "ordinary", `false`, `null`, `false`},
 		{"null", "flag", `false`, `null`, `null`},
@@ -85,7 +85,7 @@ func TestRestoreDefersToTheProvidersFunctions(t *testing.T) {
 	}
 }
 
-func TestKeepUnknowns(t *testing.T) {
+func TestAPlanIsUnknownWhereANullableIsConfiguredSo(t *testing.T) {
 	checkRule(t, KeepUnknowns, []row{ // planned, configured
 		{"one that the SDK lost", "flag", `true`, `"?"`, `"?"`},
 		{"in a block", "list", `[{"flag":true}]`, `[{"flag":"?"}]`, `[{"flag":"?"}]`},
@@ -94,7 +94,7 @@ func TestKeepUnknowns(t *testing.T) {
 	})
 }
 
-func TestIsEntry(t *testing.T) {
+func TestOnlyAnElementOfANullableCollectionIsAnEntry(t *testing.T) {
 	root := resource(t, Updated)
 	for path, want := range map[string]bool{"tags.a": true, "zones.0": true, "tags": false, "list.0": false, "list.0.flag": false, "missing": false} {
 		if got := IsEntry(root.Below(path, 0)); got != want {

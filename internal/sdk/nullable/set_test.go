@@ -1,6 +1,10 @@
 package nullable
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
 
 func TestASetBlockThatHasNotChangedStaysAsStored(t *testing.T) {
 	checkRule(t, WithStoredBlocks, []row{ // planned or refreshed, stored
@@ -11,4 +15,13 @@ func TestASetBlockThatHasNotChangedStaysAsStored(t *testing.T) {
 		{"a block that the SDK has stored twice", "set", `[{"name":"a"}]`, `[{"name":"a"},{"name":"a","port":0}]`, `[{"name":"a"},{"name":"a","port":0}]`},
 		{"a list is the SDK's", "list", `[{"name":"a","port":0}]`, `[{"name":"a"}]`, `[{"name":"a","port":0}]`},
 	})
+}
+
+func TestASetInAListBlockStaysAsStoredBesideAChange(t *testing.T) {
+	rules := &schema.Schema{Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+		"flag": {Type: schema.TypeBool, Optional: true}, "port": {Type: schema.TypeInt, Optional: true},
+	}}}
+	f := alone(t, attributeBlocks(schema.TypeList, map[string]*schema.Schema{"rule": rules, "name": {Type: schema.TypeString, Optional: true}}), "it.rule.flag")
+	planned, stored := parse(f, `[{"name":"new","rule":[{"flag":true}]}]`), parse(f, `[{"name":"old","rule":[{"flag":true,"port":0}]}]`)
+	check(t, f, WithStoredBlocks(f, planned, stored), `[{"name":"new","rule":[{"flag":true,"port":0}]}]`)
 }

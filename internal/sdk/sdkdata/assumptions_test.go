@@ -11,6 +11,7 @@ import (
 	"log"
 	"maps"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"testing"
@@ -241,7 +242,7 @@ func TestASetHashLosesItsSign(t *testing.T) {
 	}
 }
 
-func TestFlatMapKeys(t *testing.T) {
+func TestTheFlatMapHasACountForEachCollection(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		written any
@@ -302,5 +303,40 @@ func TestPrivateDataMarksOnlyTheFirstReadAfterAnImport(t *testing.T) {
 	}))
 	if len(read.Diagnostics) > 0 || FollowsImport(read.Private) {
 		t.Errorf("after the Read there is %s, with %v", read.Private, read.Diagnostics)
+	}
+}
+
+func TestAnotherLayoutOfTheSDKReadsAsAbsent(t *testing.T) {
+	type otherWriter struct{ MapFieldWriter schema.MapFieldWriter }
+	for _, diff := range []any{struct{}{}, struct{ newWriter int }{0}, struct{ newWriter *otherWriter }{nil}} {
+		if index := findDiffWriter(reflect.TypeOf(diff), new(missingFields)); index != nil {
+			t.Errorf("found a writer in %T", diff)
+		}
+	}
+}
+
+func TestANullThatTheSDKMakesUpIsNoRawState(t *testing.T) {
+	if state := RawOf(thing().Data(nil)).State; state.Type() != sdkcty.NilType {
+		t.Errorf("got %#v", state)
+	}
+}
+
+func TestAWrapperStandsForTheDInside(t *testing.T) {
+	type embedding struct{ *schema.ResourceData }
+	type forwarding struct {
+		Data
+		inner Data
+	}
+	d, loop := thing().Data(nil), new(forwarding)
+	loop.Data = loop
+	for _, wrapper := range []Data{d, embedding{d}, &embedding{d}, forwarding{Data: embedding{d}}, &forwarding{inner: d}} {
+		if Unwrap(wrapper) != Data(d) {
+			t.Errorf("the d in a %T was not found", wrapper)
+		}
+	}
+	for _, empty := range []Data{nil, (*schema.ResourceData)(nil), embedding{}, loop} {
+		if Unwrap(empty) != nil {
+			t.Errorf("a d was found in a %T", empty)
+		}
 	}
 }

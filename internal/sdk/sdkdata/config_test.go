@@ -62,3 +62,20 @@ func TestAValueThatTheSDKTakesAsItIsIsNotBuiltAnew(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSDKAddsDefaultsRoundsFloatsAndMergesElements(t *testing.T) {
+	for _, c := range []struct{ name, attr, v, want string }{
+		{"a default", "mtu", `null`, `1500`},
+		{"no default for a zero", "mtu", `0`, `0`},
+		{"the SDK has none for a list", "odd", `null`, `null`},
+		{"a float is rounded", "float", `29.999999999999999999999`, `30`},
+		{"a null entry", "map", `{"a":null,"b":""}`, `{"b":""}`},
+		{"an unknown entry", "map", `{"a":"?","b":"x"}`, `"?"`},
+		{"twins", "set", `[{"name":"a"},{"name":"a","port":0}]`, `[{"name":"a","port":0}]`},
+		{"blocks that may yet differ", "set", `[{"name":"?"},{"name":"?"}]`, `[{"name":"?"},{"name":"?"}]`},
+		{"one custom hash", "hashed", `["a","b"]`, `["b"]`},
+	} {
+		f := field(c.attr)
+		check(t, c.name, f, AsTaken(f, parse(f, c.v)), c.want)
+	}
+}

@@ -1,44 +1,53 @@
-package sdkdata_test
+package sdkdata
 
 import (
-	"fmt"
+	"slices"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"github.com/tfvalue/tfvalue/internal/testing/fixture"
-	. "github.com/tfvalue/tfvalue/internal/testing/subject"
-	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
-	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
+	"github.com/tfvalue/tfvalue/internal/testing/literal"
+	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// A default makes the planned elements differ from the configured ones, so that they
-// cannot be paired by equality alone.
-func TestSetElementsWithDefaultsKeepTheirOwnNulls(t *testing.T) {
-	tofutest.Both(t, func(r *tofutest.Run) {
-		body := Fields{"name": Optional(schema.TypeString), "port": Optional(schema.TypeInt, Defaults(80)), "flag": Optional(schema.TypeBool), "s": Optional(schema.TypeString)}
-		thing := NewThing(Fields{"u": Optional(schema.TypeSet, BlocksOf(body))}, Nullable("u.flag", "u.s")).Start(r)
-		const config = "u {\nname = \"a\"\n%s\n}\nu {\nname = \"b\"\n%s\n}\nu {\nname = \"a\"\nport = 81\n%s\n}"
-		blocks := []Object{{"name": "a", "port": 80, "flag": false}, {"name": "b", "port": 80, "s": ""}, {"name": "a", "port": 81}}
-		step := r.Apply(fmt.Sprintf(config, "flag = false", `s = ""`, ""), sdktest.Create, sdktest.Want{"u": blocks})
-		Must(r, step.CheckPlan(sdktest.Create, sdktest.Want{"u": blocks}))
-		thing.Holds(r, sdktest.Want{"u": blocks})
-		blocks = []Object{{"name": "a", "port": 80}, {"name": "b", "port": 80, "flag": false}, {"name": "a", "port": 81, "s": ""}}
-		r.Settle(fmt.Sprintf(config, "", "flag = false", `s = ""`), sdktest.Update, sdktest.Want{"u": blocks})
-		thing.Holds(r, sdktest.Want{"u": blocks})
-	})
+func TestChildrenArePairedByAddressAndInASetByContent(t *testing.T) {
+	const no = Unpaired
+	for _, c := range []struct {
+		name, attr, v, ref string
+		how                Pairing
+		want               []int
+	}{
+		{"by index", "list", `[{"name":"a"},{}]`, `[{"name":"b"}]`, Unchanged, []int{0, no}},
+		{"by key", "map", `{"a":"","b":""}`, `{"b":"x","c":"x"}`, Unchanged, []int{no, 0}},
+		{"by content", "set", `[{"name":"a"},{"name":"b"}]`, `[{"name":"c"},{"name":"a","port":0}]`, Unchanged, []int{1, no}},
+		{"each once", "set", `[{"name":"a"},{"name":"x"}]`, `[{"name":"a"},{"name":"a","port":0}]`, Unchanged, []int{0, no}},
+		{"an unknown element, as the SDK plans it", "set", `[{"name":"a","keys":["b","?"]}]`, `[{"name":"a","keys":"?"}]`, Unchanged, []int{0}},
+		{"a default is not a zero", "defaulted", `[{"flag":false,"port":0},{"flag":false,"port":1}]`, `[{"flag":false},{"port":0}]`, Planned, []int{1, 0}},
+		{"an edit", "set", `[{"name":"A","port":1}]`, `[{"name":"b","port":2},{"name":"a","port":1}]`, Unchanged, []int{no}},
+		{"what an API has rewritten", "set", `[{"name":"A","port":1}]`, `[{"name":"b","port":2},{"name":"a","port":1}]`, Alike, []int{1}},
+	} {
+		f := field(c.attr)
+		if got := Pair(f, parse(f, c.v), parse(f, c.ref), c.how); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+		}
+	}
+	if got := LeftOver([]int{2, no, 0}, 4); !slices.Equal(got, []int{1, 3}) {
+		t.Errorf("left over: %v", got)
+	}
 }
 
-func TestBlocksArePairedInSetsFiveDeep(t *testing.T) {
-	tofutest.Both(t, func(r *tofutest.Run) {
-		body, path, source := Fields{"flag": Optional(schema.TypeBool)}, "flag", "flag = %s"
-		for range 5 {
-			body, path, source = Fields{"s": Optional(schema.TypeSet, BlocksOf(body)), "n": Optional(schema.TypeInt)}, "s."+path, "n = 1\ns {\n"+source+"\n}"
+func TestTheAttributesOfANullBlockAreNullCounterparts(t *testing.T) {
+	f := field("list").Elem
+	counterparts := CounterpartsIn(f, parse(f, `{"name":"a"}`), parse(f, `null`), Unchanged)
+	if got := counterparts.Of(0); got.State() != tree.Null {
+		t.Errorf("got %s", literal.Show(got))
+	}
+}
+
+func TestAPlannedBlockIsPairedWhateverIsComputedInIt(t *testing.T) {
+	f := rules()
+	planned, configured := parse(f, `[{"name":"a","id":"1"},{"name":"b","id":"2"}]`), parse(f, `[{"name":"b"},{"name":"a"}]`)
+	for i, j := range Pair(f, planned, configured, Planned) {
+		if j == Unpaired || planned.Child(i).Attr("name").Text() != configured.Child(j).Attr("name").Text() {
+			t.Errorf("block %d is paired with %d", i, j)
 		}
-		thing := NewThing(body, Nullable(path)).Start(r)
-		r.Apply(fmt.Sprintf(source, "null"), sdktest.Create, nil)
-		step := r.Apply(fmt.Sprintf(source, "false"), sdktest.Update, nil)
-		r.Plan(fmt.Sprintf(source, "false"), sdktest.None, nil)
-		thing.Holds(r, sdktest.Want{"s": fixture.Must(step.Planned.At("s"))})
-	})
+	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/tfvalue/tfvalue/sdkv2"
 	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 	"github.com/tfvalue/tfvalue/types"
-	"github.com/tfvalue/tfvalue/value"
 )
 
 func TestAnUpdateThatFailsBeforeItRunsKeepsThePriorState(t *testing.T) {
@@ -232,14 +231,14 @@ func TestAnExactWriteThatContradictsANativePlanWarns(t *testing.T) {
 	Warns(t, Answering(NativeAttribute("it", cty.Bool), new(bool)).Instance().Apply(``), "Write contradicts the plan")
 }
 
-func TestDeleteReadsTheState(t *testing.T) {
+func TestDeleteReadsTheStateAndNotTheSDKsZeros(t *testing.T) {
 	var seen Sightings
-	thing := FlagThing()
+	thing := NewThing(Fields{"rule": Optional(schema.TypeSet, FlagAndNumber())}, Nullable("rule.flag"))
 	thing.DeleteContext = CRUD(func(d *schema.ResourceData) error {
-		seen.Add(errors.Join(ReadsAs(d, "flag", value.Null[bool]()), ChangeIs(d, false, "")))
+		seen.Add(errors.Join(Has(sdkv2.Input(d), sdktest.Want{"rule": []Object{{"n": 1}}}), ChangeIs(d, false, "")))
 		return nil
 	})
-	Must(t, thing.ApplyAll(t, OurServer, `other = "a"`).Destroy().Err())
+	Must(t, thing.ApplyAll(t, OurServer, `rule { n = 1 }`).Destroy().Err())
 	seen.Check(t)
 }
 

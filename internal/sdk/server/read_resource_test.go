@@ -37,7 +37,8 @@ func TestReadCanStoreNullAndZero(t *testing.T) {
 }
 
 func TestTheSDKsSetStoresItsZerosBesideANullable(t *testing.T) {
-	thing := NewThing(Fields{"b": Optional(schema.TypeList, FlagAndNumber())}, Nullable("b.flag"))
+	thing := NewThing(Fields{"b": Optional(schema.TypeSet, FlagAndNumber())}, Nullable("b.flag"))
 	thing.ReadsWith(func(d *schema.ResourceData) error { return d.Set("b", []Object{{"flag": true}}) })
-	Must(t, thing.StoredAs(`{"id": "id", "b": [{"flag": true, "n": null}]}`).Refresh().Check(sdktest.None, sdktest.Want{"b.0.n": 0}))
+	step := thing.StoredAs(`{"id": "id", "b": [{"flag": true, "n": null}]}`).Refresh()
+	Must(t, step.Check(sdktest.None, sdktest.Want{"b": []Object{{"flag": true, "n": 0}}}))
 }

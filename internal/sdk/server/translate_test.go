@@ -4,13 +4,10 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/tfvalue/tfvalue/internal/testing/fixture"
 	. "github.com/tfvalue/tfvalue/internal/testing/subject"
-	"github.com/tfvalue/tfvalue/internal/testing/tofutest"
 	"github.com/tfvalue/tfvalue/sdkv2"
-	"github.com/tfvalue/tfvalue/sdkv2/sdktest"
 )
 
 func TestMalformedRequestsAreDiagnostics(t *testing.T) {
@@ -27,19 +24,4 @@ func TestMalformedRequestsAreDiagnostics(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestNullComputedCollectionSettles(t *testing.T) {
-	tofutest.Both(t, func(r *tofutest.Run) {
-		thing := NewThing(Fields{
-			"l": Optional(schema.TypeList, Of(schema.TypeString), Computed, ForceNew), "u": Optional(schema.TypeSet, Of(schema.TypeString), Computed), "m": Optional(schema.TypeMap, Output),
-		}, Nullable("l", "u", "m"))
-		r.Start(thing.Provider.GRPCProvider(), "", "test_thing")
-		r.Apply(``, sdktest.Create, nil)
-		r.Upgrade(thing.Server())
-		nulls := sdktest.Want{"l": nil, "u": nil, "m": nil}
-		r.Settle(``, sdktest.None, nulls)
-		r.Settle(`other = "x"`, sdktest.Update, nulls)
-		r.Settle(`u = []`, sdktest.Update, sdktest.Want{"u.#": 0})
-	})
 }

@@ -29,7 +29,7 @@ type world struct {
 }
 
 func newWorld(s draw.Schema, a api, plain bool) *world {
-	return &world{backend: backend{schema: s, api: a}, plain: plain}
+	return &world{schema: s, api: a, plain: plain}
 }
 
 func (w *world) fields() draw.Schema {

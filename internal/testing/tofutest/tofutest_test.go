@@ -48,7 +48,7 @@ func TestImportBlockAndSkippedRefresh(t *testing.T) {
 	})
 }
 
-func TestGenerateConfig(t *testing.T) {
+func TestTheCLIGeneratesAConfigurationThatPlansNothing(t *testing.T) {
 	t.Parallel()
 	step, generated := NewResource(t, remote(), "", "test_thing").GenerateConfig("id")
 	if err := step.CheckPlan(sdktest.None, nil); err != nil || !strings.Contains(generated, `name = "remote"`) {
@@ -69,7 +69,7 @@ func TestAgreeComparesRequests(t *testing.T) {
 	}
 }
 
-func TestDisagreement(t *testing.T) {
+func TestTwoRunsAgreeOnlyIfEachStepDoes(t *testing.T) {
 	a, b := cty.StringVal("a"), cty.StringVal("b")
 	state := func(v cty.Value) sdktest.Step { return sdktest.Step{State: value.FromCty(v)} }
 	failure := sdktest.Step{Diagnostics: []*tfprotov5.Diagnostic{{Severity: tfprotov5.DiagnosticSeverityError}}}

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 )
 
 // mergeAliases removes the variables that only held an assertion. In
@@ -47,40 +46,29 @@ func (e editor) mergeAliases() {
 
 // canShare reports whether one variable, with the name of alias, can do for both.
 func (e editor) canShare(v, alias *types.Var, assign *ast.AssignStmt) bool {
-	if e.IsAssigned(v) || e.IsPointedTo(v) || e.isRenamedInto(v, alias.Name()) {
+	if e.IsAssigned(v) || e.IsPointedTo(v) {
 		return false
 	}
-	// If the alias may change, it has to be made once for each v, and be all that uses it.
+	scope := e.innermost(span{v.Parent().Pos(), v.Parent().End()})
+
+	// If the alias may change, it has to be made once for each v, and nothing may use v after that.
 	if e.IsAssigned(alias) || e.IsPointedTo(alias) {
 		if e.Parent(assign) != e.bodyOf(v) {
 			return false
 		}
-		for _, use := range slices.Concat(e.Uses(v), e.newUses[v]) {
-			if use.Pos() > assign.End() && use.Pos() < e.bodyOf(v).End() || e.isInClosure(use, e.Declaration(v)) {
+		for use, obj := range e.named(scope, e.nameOf(v)) {
+			isLater := use.Pos() > assign.End() && use.Pos() < e.bodyOf(v).End()
+			if obj == v && (isLater || e.isInClosure(use, e.Declaration(v))) {
 				return false
 			}
 		}
 	}
-	if alias.Name() == e.nameOf(v) {
-		return true
-	}
-	scope := e.innermost(span{v.Parent().Pos(), v.Parent().End()})
-	return !mentions(scope, alias.Name(), func(id *ast.Ident) bool {
-		obj := e.Info.ObjectOf(id)
-		return obj != alias && obj != v && (obj == nil || obj.Parent() != nil)
-	})
-}
-
-// isRenamedInto reports whether another variable whose scope overlaps that of v has been given the name.
-func (e editor) isRenamedInto(v *types.Var, name string) bool {
-	for scope := v.Parent(); scope != e.Pkg.Scope(); scope = scope.Parent() {
-		for _, other := range scope.Names() {
-			if other, ok := scope.Lookup(other).(*types.Var); ok && other != v && e.newNames[other] == name && name != v.Name() {
-				return true
-			}
+	for _, obj := range e.named(scope, alias.Name()) {
+		if obj != alias && obj != v && alias.Name() != e.nameOf(v) {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // bodyOf returns the block that runs once for each value of v.

@@ -45,11 +45,16 @@ func (h *helper) asCopier(s shape) (copier, bool) {
 	}
 	loop, isLoop := body[1].(*ast.RangeStmt)
 	result, isReturn := body[2].(*ast.ReturnStmt)
-	if !isLoop || !isReturn || len(result.Results) != 1 || loop.Value == nil || !f.isWhole(loop.X, params.At(0), s) {
+	if !isLoop || !isReturn || len(result.Results) != 1 || loop.Key == nil || !f.isWhole(loop.X, params.At(0), s) {
 		return c, false
 	}
 
-	out, key, item := spell(result.Results[0]), spell(loop.Key), spell(loop.Value)+".("+s.kind.GoType()+")"
+	out, key := spell(result.Results[0]), spell(loop.Key)
+	item := spell(loop.X) + "[" + key + "]"
+	if loop.Value != nil {
+		item = spell(loop.Value)
+	}
+	item += ".(" + s.kind.GoType() + ")"
 	length, isNil, isMade := f.startsAs(body[0], out)
 	isSized := length != nil && spell(length) == "len("+spell(loop.X)+")"
 	isEmpty := isMade && (length == nil || spell(length) == "0")

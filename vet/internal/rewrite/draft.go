@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,13 +28,13 @@ type draft struct {
 	pairs     []pair
 	single    map[*ast.AssignStmt]bool // the pairs that have lost their flag
 
-	newTypes map[*types.Var]string
-	newNames map[*types.Var]string
-	newUses  map[*types.Var][]*ast.Ident // the flags whose place a test of each variable has taken
-	gone     map[*types.Var]bool         // the variables that are no longer declared
-	claimed  map[*types.Scope][]string   // the names that have moved into each scope
-	fresh    map[ast.Node][]string       // those that are new in each function
-	imports  map[*file][]string
+	newTypes  map[*types.Var]string
+	newNames  map[*types.Var]string
+	standsFor map[*ast.Ident]*types.Var // the variable whose test has taken the place of each flag
+	gone      map[*types.Var]bool       // the variables that are no longer declared
+	claimed   map[*types.Scope][]string // the names that have moved into each scope
+	fresh     map[ast.Node][]string     // those that are new in each function
+	imports   map[*file][]string
 
 	drafted        map[*file]*ast.File
 	reads          []Note
@@ -64,7 +65,7 @@ func (c *converter) newDraft() *draft {
 		single:    make(map[*ast.AssignStmt]bool),
 		newTypes:  make(map[*types.Var]string),
 		newNames:  make(map[*types.Var]string),
-		newUses:   make(map[*types.Var][]*ast.Ident),
+		standsFor: make(map[*ast.Ident]*types.Var),
 		gone:      make(map[*types.Var]bool),
 		claimed:   make(map[*types.Scope][]string),
 		fresh:     make(map[ast.Node][]string),
@@ -205,21 +206,44 @@ func tidy(text string) string {
 func (e editor) freshName(n ast.Node, base string) string {
 	function := e.TopLevel(n)
 	name := base
-	for i := 2; mentions(function, name, nil) || slices.Contains(e.fresh[function], name); i++ {
+	for i := 2; mentions(function, name) || slices.Contains(e.fresh[function], name); i++ {
 		name = base + strconv.Itoa(i)
 	}
 	e.fresh[function] = append(e.fresh[function], name)
 	return name
 }
 
-// mentions reports whether root has an identifier with this name that counts. With nil, all do.
-func mentions(root ast.Node, name string, counts func(*ast.Ident) bool) bool {
+// mentions reports whether root has an identifier with this name.
+func mentions(root ast.Node, name string) bool {
 	for n := range ast.Preorder(root) {
-		if id, ok := n.(*ast.Ident); ok && id.Name == name && (counts == nil || counts(id)) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == name {
 			return true
 		}
 	}
 	return false
+}
+
+// named yields the identifiers in root that have this name in the draft, with
+// what each means. Fields and methods, which no scope can hide, are left out.
+func (e editor) named(root ast.Node, name string) iter.Seq2[*ast.Ident, types.Object] {
+	return func(yield func(*ast.Ident, types.Object) bool) {
+		for n := range ast.Preorder(root) {
+			id, ok := n.(*ast.Ident)
+			if !ok {
+				continue
+			}
+			obj, spelt := e.Info.ObjectOf(id), id.Name
+			if v := e.standsFor[id]; v != nil {
+				obj = v
+			}
+			if v, ok := obj.(*types.Var); ok {
+				spelt = e.nameOf(v)
+			}
+			if spelt == name && (obj == nil || obj.Parent() != nil) && !yield(id, obj) {
+				return
+			}
+		}
+	}
 }
 
 func (f *file) lookUp(name string, pos token.Pos) types.Object {

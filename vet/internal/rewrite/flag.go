@@ -147,7 +147,7 @@ func (p pair) replaceFlag(all []pair) {
 			term = not
 		}
 		p.zeroTests[term] = true
-		p.newUses[p.Variable(tested)] = append(p.newUses[p.Variable(tested)], use)
+		p.standsFor[use] = p.Variable(tested)
 		p.replaceLater(term, func() string {
 			test := p.nonZero.zeroTest(p.render(tested), negated)
 			if outer, ok := p.Parent(term).(*ast.BinaryExpr); ok && !isLogical(outer) {
@@ -178,7 +178,7 @@ func (p pair) assignFlag() {
 		case p.nonZero == nil:
 		case !p.hasValue():
 			return p.assignment(1, p.nonZero.zeroTest(value, false))
-		case p.isInList(p.assign):
+		case p.isInList(p.assign) && p.file.carriers[p.Variable(p.assign.Lhs[0])] != nil:
 			return p.assignment(0, value) + "\n" + p.assignment(1, p.nonZero.zeroTest(p.render(p.assign.Lhs[0]), false))
 		default:
 			flag = p.nonZero.zeroTest(value, false)

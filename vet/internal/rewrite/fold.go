@@ -168,20 +168,20 @@ func (e editor) declaredIn(scope *types.Scope) []string {
 // hoist declares the names in the scope around s, unless one would clash or hide another.
 func (e editor) hoist(names []string, s *ast.IfStmt) bool {
 	scope := e.Info.Scopes[s].Parent()
-	isOfOuterScope := func(id *ast.Ident) bool {
-		obj := e.Info.Uses[id]
-		return id.Pos() > s.End() && obj != nil && obj.Parent() != nil && (obj.Pos() < s.Pos() || !source.Contains(e.Parent(s), identAt(obj)))
-	}
 	for _, name := range names {
-		if slices.Contains(e.declaredIn(scope), name) || mentions(e.Parent(s), name, isOfOuterScope) {
+		if slices.Contains(e.declaredIn(scope), name) {
 			return false
+		}
+		for id, obj := range e.named(e.Parent(s), name) {
+			isDeclaredLater := obj == nil || s.End() < obj.Pos() && obj.Pos() < e.Parent(s).End()
+			if id.Pos() > s.End() && !isDeclaredLater {
+				return false
+			}
 		}
 	}
 	e.claimed[scope] = append(e.claimed[scope], names...)
 	return true
 }
-
-func identAt(obj types.Object) ast.Node { return &ast.Ident{NamePos: obj.Pos()} }
 
 // leaves reports whether s ends by going elsewhere.
 func leaves(s ast.Stmt) bool {
@@ -226,10 +226,7 @@ func (e editor) inlineInit(s *ast.IfStmt, taken ast.Stmt) bool {
 	}
 
 	uses := slices.DeleteFunc(slices.Clone(e.Uses(v)), func(use *ast.Ident) bool { return taken == nil || !source.Contains(taken, use) })
-	isHidden := func(use *ast.Ident) bool {
-		return e.lookUp(holder.Name(), use.Pos()) != holder || e.hidesKey(read.Index, use)
-	}
-	if len(uses) > mostInlined || slices.ContainsFunc(uses, isHidden) {
+	if len(uses) > mostInlined || len(uses) > 0 && e.mayHide(taken, read) {
 		return false
 	}
 	for _, use := range uses {
@@ -242,8 +239,18 @@ func (e editor) inlineInit(s *ast.IfStmt, taken ast.Stmt) bool {
 // More reads than this of one attribute are better kept in their variable.
 const mostInlined = 2
 
-// hidesKey reports whether a constant that key names means something else at n.
-func (f *file) hidesKey(key ast.Expr, n ast.Node) bool {
-	id, ok := key.(*ast.Ident)
-	return ok && f.lookUp(id.Name, n.Pos()) != f.Info.Uses[id]
+// mayHide reports whether s declares a name that is in read.
+func (e editor) mayHide(s ast.Stmt, read ast.Expr) bool {
+	for n := range ast.Preorder(read) {
+		id, ok := n.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		for _, obj := range e.named(s, e.render(id)) {
+			if obj == nil || s.Pos() < obj.Pos() && obj.Pos() < s.End() {
+				return true
+			}
+		}
+	}
+	return false
 }

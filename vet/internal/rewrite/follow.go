@@ -129,7 +129,7 @@ func (f *file) index(index *ast.IndexExpr, fl flow) {
 func (f *file) method(selector *ast.SelectorExpr, fl flow) {
 	call, isCalled := f.Parent(selector).(*ast.CallExpr)
 	switch {
-	case !isCalled || call.Fun != selector:
+	case !isCalled || call.Fun != selector || fl.form != set:
 		f.stop(fl.web, handedOn, selector)
 	case selector.Sel.Name == "List":
 		f.plan(fl.web, func(e editor) { e.unwrap(call, selector.X) })

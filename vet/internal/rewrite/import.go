@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"go/ast"
 	"go/format"
-	"go/types"
+	"go/token"
 	"path"
 	"slices"
 	"strconv"
@@ -21,7 +21,7 @@ func (f *file) importName(importPath string) string {
 		}
 	}
 	name := path.Base(importPath)
-	for i := 2; mentions(f.syntax, name, nil) || f.lookUp(name, f.syntax.Name.End()) != nil; i++ {
+	for i := 2; mentions(f.syntax, name) || f.lookUp(name, f.syntax.Name.End()) != nil; i++ {
 		name = path.Base(importPath) + strconv.Itoa(i)
 	}
 	return name
@@ -36,7 +36,7 @@ func (e editor) qualified(importPath, function string) string {
 // addImport adds the package to the new syntax of f, if that names it.
 func (f *file) addImport(syntax *ast.File, importPath string) {
 	name := f.importName(importPath)
-	if f.lookUp(name, f.syntax.Name.End()) != nil || !mentions(syntax, name, nil) {
+	if f.lookUp(name, f.syntax.Name.End()) != nil || !mentions(syntax, name) {
 		return
 	}
 	if name == path.Base(importPath) {
@@ -45,26 +45,15 @@ func (f *file) addImport(syntax *ast.File, importPath string) {
 	astutil.AddNamedImport(f.Fset, syntax, name, importPath)
 }
 
-// removeUnusedImports removes the imports that only the code which has gone had used.
-func (f *file) removeUnusedImports(syntax *ast.File, info *types.Info) {
-	used := make(map[types.Object]bool)
-	for n := range ast.Preorder(syntax) {
-		if id, ok := n.(*ast.Ident); ok {
-			used[info.Uses[id]] = true
-		}
+// removeImportAt removes the import at pos, which only the code that has gone had used.
+func (f *file) removeImportAt(syntax *ast.File, pos token.Pos) {
+	spec := syntax.Imports[slices.IndexFunc(syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Pos() <= pos && pos < spec.End() })]
+	name := ""
+	if spec.Name != nil {
+		name = spec.Name.Name
 	}
-	for _, spec := range slices.Clone(syntax.Imports) {
-		pkg := info.PkgNameOf(spec)
-		if pkg == nil || used[pkg] || pkg.Name() == "_" || pkg.Name() == "." {
-			continue
-		}
-		name := ""
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
-		importPath, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
-		astutil.DeleteNamedImport(f.Fset, syntax, name, importPath)
-	}
+	importPath, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
+	astutil.DeleteNamedImport(f.Fset, syntax, name, importPath)
 }
 
 var byteOrderMark = []byte("\ufeff")

@@ -136,24 +136,20 @@ func (v *verifier) check(x *source.Index, files []*file) (*types.Package, error)
 	}
 	var faults []types.Error
 	config := types.Config{Importer: v, Error: func(err error) { faults = append(faults, err.(types.Error)) }}
-	info := &types.Info{Uses: make(map[*ast.Ident]types.Object), Defs: make(map[*ast.Ident]types.Object), Implicits: make(map[ast.Node]types.Object)}
-	pkg, _ := config.Check(x.Pkg.Path(), x.Fset, syntax, info) // Error has had the errors
+	pkg, _ := config.Check(x.Pkg.Path(), x.Fset, syntax, nil) // Error has had the errors
 
 	for _, fault := range faults {
-		if strings.Contains(fault.Msg, "imported") && strings.HasSuffix(fault.Msg, "not used") {
+		i := slices.IndexFunc(syntax, func(s *ast.File) bool { return s.FileStart <= fault.Pos && fault.Pos <= s.FileEnd })
+		isDrafted := i >= 0 && v.drafted[files[i]] != nil
+		if isDrafted && strings.Contains(fault.Msg, `" imported`) && strings.HasSuffix(fault.Msg, "not used") {
+			files[i].removeImportAt(syntax[i], fault.Pos)
 			continue
 		}
-		i := slices.IndexFunc(syntax, func(s *ast.File) bool { return s.FileStart <= fault.Pos && fault.Pos <= s.FileEnd })
-		if i >= 0 {
+		if isDrafted {
 			v.blameFault(files[i], syntax[i], fault.Pos)
 		}
 		if !v.hasFault {
 			return nil, fmt.Errorf("the rewritten code does not compile: %w", fault)
-		}
-	}
-	for _, f := range files {
-		if v.drafted[f] != nil {
-			f.removeUnusedImports(v.drafted[f], info)
 		}
 	}
 	return pkg, nil

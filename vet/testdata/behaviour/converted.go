@@ -191,3 +191,27 @@ func plan(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	}
 	return nil
 }
+
+// names has the variables that could hide each other once they have moved.
+func names(d *schema.ResourceData) {
+	v, isSet := d.GetOk("name")
+	for _, raw := range d.Get("rule").([]any) {
+		m := raw.(map[string]any)
+		if v, ok := m["note"].(string); ok {
+			send("it would hide the value of a flag", &v)
+		}
+		send("that flag", isSet)
+		if action, ok := m["action"]; ok {
+			for m := range 1 {
+				send("the block is hidden", m, action.(string))
+			}
+		}
+	}
+	send("that value", v)
+
+	var holder struct{ ratio any }
+	holder.ratio, hasRatio = d.GetOk("ratio")
+	send("a value that stays an any", holder.ratio, hasRatio)
+}
+
+var hasRatio bool

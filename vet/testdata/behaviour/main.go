@@ -37,6 +37,7 @@ func resource() *schema.Resource {
 		lists(d)
 		sets(d)
 		changes(d)
+		names(d)
 		left(d)
 		return nil
 	}

@@ -43,7 +43,7 @@ func TestFixKeepsEveryRequest(t *testing.T) {
 	}
 
 	summary := mustRun(t, dir, fixCommand, "-fix", "./...")
-	wantContains(t, summary, "and 2 helpers", `it tells an empty block or "" by the nil`, "-reorder would remove 3 more", "next, run:")
+	wantContains(t, summary, "and 3 helpers", `it tells an empty block or "" by the nil`, "-reorder would remove 3 more", "next, run:")
 	wantText(t, read(t, dir, "converted.go"), read(t, behaviour, "converted.go.golden"))
 	wantText(t, read(t, dir, "left.go"), read(t, behaviour, "left.go"))
 	wantSame()

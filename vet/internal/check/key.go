@@ -29,8 +29,7 @@ func (c *checker) badPath(path string, reached model.Place, fault *model.Fault) 
 	if !c.Use.InBlock {
 		p.Path = path
 	}
-	spoilsWrite := c.Use.InBlock && c.Use.Verb == ir.Write
-	p.Alone = (c.panics() || c.Use.Panics || c.Use.Call == "GetAttr" || spoilsWrite) && !c.Doubtful
+	p.Alone = (c.panics() || c.Use.Panics || c.Use.Call == "GetAttr") && !c.Doubtful
 	if isTopLevel {
 		// It may be a Native attribute, unless it looks like a slip.
 		p.Missing, p.Awaits = fault.Missing, c.Use.Ours && fault.Nearest == ""

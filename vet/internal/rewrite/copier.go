@@ -21,8 +21,17 @@ import (
 type copier struct {
 	testsForNil bool
 	nilIfEmpty  bool
-	dropsEmpty  bool // it leaves out ""
+	filter      filter
 }
+
+// A filter says which elements a copier leaves out.
+type filter uint8
+
+const (
+	keepsAll   filter = iota
+	dropsNil          // if s, ok := v.(string); ok
+	dropsEmpty        // if s, ok := v.(string); ok && s != ""
+)
 
 // asCopier reports whether h is a copier of values of shape s.
 func (h *helper) asCopier(s shape) (copier, bool) {
@@ -58,31 +67,34 @@ func (h *helper) asCopier(s shape) (copier, bool) {
 	length, isNil, isMade := f.startsAs(body[0], out)
 	isSized := length != nil && spell(length) == "len("+spell(loop.X)+")"
 	isEmpty := isMade && (length == nil || spell(length) == "0")
-	switch round := statements(loop.Body.List); {
-	case slices.Equal(round, []string{out + "[" + key + "] = " + item}):
-		return c, s.form == dictionary && isMade && !isNil && !c.nilIfEmpty || s.form != dictionary && isSized
-	case s.form == dictionary || !isEmpty:
-		return c, false
-	case slices.Equal(round, []string{out + " = append(" + out + ", " + item + ")"}),
-		slices.Equal(round, []string{out + " = append(" + out + ", " + s.kind.GoType() + "(" + item + "))"}):
+	var store string
+	store, item, c.filter = unguarded(loop.Body.List, item)
+	switch store {
+	case out + "[" + key + "] = " + item:
+		if s.form == dictionary {
+			return c, isMade && !isNil && !c.nilIfEmpty && c.filter != dropsEmpty
+		}
+		c.filter = keepsAll // what it leaves out stays zero
+		return c, isSized
+	case out + " = append(" + out + ", " + item + ")", out + " = append(" + out + ", " + s.kind.GoType() + "(" + item + "))":
 		c.nilIfEmpty = c.nilIfEmpty || isNil
-		return c, true
+		return c, s.form != dictionary && isEmpty && !(c.nilIfEmpty && c.filter == dropsEmpty)
 	}
-	c.dropsEmpty = true
-	return c, !isNil && !c.nilIfEmpty && appendsUnlessEmpty(loop.Body.List, out, item)
+	return c, false
 }
 
 func spell(e ast.Expr) string { return types.ExprString(e) }
 
-// statements spells the assignments in list, and has "" for anything else.
-func statements(list []ast.Stmt) []string {
-	spelt := make([]string, len(list))
-	for i, s := range list {
-		if assign, ok := s.(*ast.AssignStmt); ok && len(assign.Lhs) == 1 {
-			spelt[i] = spell(assign.Lhs[0]) + " " + assign.Tok.String() + " " + spell(assign.Rhs[0])
-		}
+// onlyAssignment spells list, if it is one assignment to one target.
+func onlyAssignment(list []ast.Stmt) string {
+	if len(list) != 1 {
+		return ""
 	}
-	return spelt
+	assign, ok := list[0].(*ast.AssignStmt)
+	if !ok || len(assign.Lhs) != 1 {
+		return ""
+	}
+	return spell(assign.Lhs[0]) + " " + assign.Tok.String() + " " + spell(assign.Rhs[0])
 }
 
 func (f *file) returnsNilIf(s ast.Stmt, condition string) bool {
@@ -133,33 +145,39 @@ func (f *file) startsAs(s ast.Stmt, name string) (length ast.Expr, isNil, ok boo
 	return nil, false, false
 }
 
-// appendsUnlessEmpty reports whether the round of a loop is this, in one statement or two:
+// unguarded spells the one assignment in the round of a loop, and returns what
+// that calls the item. It may be behind a guard, in one statement or two:
 //
 //	if s, ok := item; ok && s != "" {
 //		out = append(out, s)
 //	}
-func appendsUnlessEmpty(round []ast.Stmt, out, item string) bool {
+func unguarded(round []ast.Stmt, item string) (store, name string, drops filter) {
 	if len(round) == 0 {
-		return false
+		return "", item, keepsAll
 	}
 	guard, ok := round[len(round)-1].(*ast.IfStmt)
-	if !ok || guard.Else != nil {
-		return false
+	if !ok {
+		return onlyAssignment(round), item, keepsAll
 	}
 	before := slices.Clone(round[:len(round)-1])
 	if guard.Init != nil {
 		before = append(before, guard.Init)
 	}
-	if len(before) != 1 {
-		return false
+	if len(before) != 1 || guard.Else != nil {
+		return "", item, keepsAll
 	}
 	try, ok := before[0].(*ast.AssignStmt)
 	if !ok || len(try.Lhs) != 2 || try.Tok != token.DEFINE || spell(try.Rhs[0]) != item {
-		return false
+		return "", item, keepsAll
 	}
-	s := spell(try.Lhs[0])
-	return spell(guard.Cond) == spell(try.Lhs[1])+" && "+s+` != ""` &&
-		slices.Equal(statements(guard.Body.List), []string{out + " = append(" + out + ", " + s + ")"})
+	name, flag := spell(try.Lhs[0]), spell(try.Lhs[1])
+	switch spell(guard.Cond) {
+	case flag:
+		return onlyAssignment(guard.Body.List), name, dropsNil
+	case flag + " && " + name + ` != ""`:
+		return onlyAssignment(guard.Body.List), name, dropsEmpty
+	}
+	return "", item, keepsAll
 }
 
 // inlineCopier plans to write the call of a copier in place. It does so if no
@@ -167,7 +185,10 @@ func appendsUnlessEmpty(round []ast.Stmt, out, item string) bool {
 func (f *file) inlineCopier(c copier, call *ast.CallExpr, fl flow, inside *web) {
 	operand := call.Args[0]
 	isFresh := f.isRead(operand)
-	isPlain := !c.nilIfEmpty && !c.dropsEmpty
+	isPlain := !c.nilIfEmpty && c.filter != dropsEmpty
+	if c.filter == dropsNil {
+		f.note(fl.web, testsElementForNil, call)
+	}
 	if c.testsForNil {
 		f.note(fl.web, testsWholeForNil, call)
 	}
@@ -190,7 +211,7 @@ func (f *file) inlineCopier(c copier, call *ast.CallExpr, fl flow, inside *web) 
 			case !isFresh:
 				list = "append(" + f.typeOf(fl.shape) + "{}, " + list + "...)"
 			}
-			if c.dropsEmpty {
+			if c.filter == dropsEmpty {
 				return e.qualified("slices", "DeleteFunc") + "(" + list + `, func(s string) bool { return s == "" })`
 			}
 			return list

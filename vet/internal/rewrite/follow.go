@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/tfvalue/tfvalue/vet/internal/model"
 	"github.com/tfvalue/tfvalue/vet/internal/source"
@@ -117,12 +118,25 @@ func (f *file) index(index *ast.IndexExpr, fl flow) {
 		f.stop(fl.web, edited, index)
 	case fl.form == block:
 		f.readOfBlock(index, fl.web)
-	case fl.form == dictionary && (!isAsserted || f.IsCommaOk(assertion)):
+	case fl.form == dictionary && (!isAsserted || f.IsCommaOk(assertion)) && !f.isUsedOnlyIfThere(index):
 		f.stop(fl.web, handedOn, index) // a key that is absent would no longer give nil
 	default:
 		f.note(fl.web, isIterated, index)
 		f.follow(index, fl.element())
 	}
+}
+
+// isUsedOnlyIfThere reports whether the look-up is as in "_, ok := m[k]", or in
+// "if v, ok := m[k]; ok", with v only in that branch.
+func (f *file) isUsedOnlyIfThere(lookUp *ast.IndexExpr) bool {
+	assign, ok := f.Parent(lookUp).(*ast.AssignStmt)
+	if !ok || !f.IsCommaOk(lookUp) {
+		return false
+	}
+	guard, ok := f.Parent(assign).(*ast.IfStmt)
+	isOutside := func(use *ast.Ident) bool { return !source.Contains(guard.Body, use) }
+	return spell(assign.Lhs[0]) == "_" ||
+		ok && spell(guard.Cond) == spell(assign.Lhs[1]) && f.Holder(lookUp, 0) != nil && !slices.ContainsFunc(f.Uses(f.Holder(lookUp, 0)), isOutside)
 }
 
 // method converts the methods of a *schema.Set.
@@ -183,11 +197,24 @@ func (f *file) argument(call *ast.CallExpr, e ast.Expr, fl flow) {
 		f.stop(fl.web, handedOn, call) // another type would be inferred
 	case callee.IsBuiltin() && types.ExprString(call.Fun) == "new":
 		f.stop(fl.web, handedOn, call)
+	case fl.kind.IsScalar() && (fl.form == slice || fl.form == dictionary) && f.printsOnlyValues(call):
+		f.note(fl.web, testsElementForNil, call)
 	case f.helpers[function] != nil:
 		f.passTo(f.helpers[function], call, position(call.Args, e), fl)
 	default:
 		f.intoInterface(call, fl)
 	}
+}
+
+// printsOnlyValues reports whether call is a Printf whose format shows no types,
+// so that a []string looks like a []any.
+func (f *file) printsOnlyValues(call *ast.CallExpr) bool {
+	function := f.Callee(call)
+	if function == nil || call.Ellipsis.IsValid() || !slices.Contains([]string{"log.Printf", "fmt.Sprintf", "fmt.Errorf"}, source.ObjectName(function)) {
+		return false
+	}
+	format, ok := f.Constant(call.Args[0])
+	return ok && !strings.Contains(format, "%#") && !strings.Contains(format, "%T")
 }
 
 // isInferredFrom reports whether argument i may decide a type argument.

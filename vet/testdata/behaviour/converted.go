@@ -215,3 +215,25 @@ func names(d *schema.ResourceData) {
 }
 
 var hasRatio bool
+
+func idioms(d *schema.ResourceData) {
+	send("a copier that leaves zeros", orZeros(d.Get("hosts").([]any)))
+	send("a copier that drops nil, where there is none", present(d.Get("zones").(*schema.Set).List()))
+	send("printed", fmt.Sprintf("%q", d.Get("zones").(*schema.Set).List()))
+	tags := d.Get("tags").(map[string]any)
+	if v, ok := tags["a"]; ok {
+		send("a key that is there", v)
+	}
+	_, ok := tags["b"]
+	send("whether it is", ok)
+}
+
+func orZeros(list []any) []string {
+	out := make([]string, len(list))
+	for i := range list {
+		if s, ok := list[i].(string); ok {
+			out[i] = s
+		}
+	}
+	return out
+}

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+import (
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
 
 // Each read here would send something else if it were converted.
 func left(d *schema.ResourceData) {
@@ -17,6 +21,8 @@ func left(d *schema.ResourceData) {
 	for _, host := range d.Get("hosts").([]any) {
 		send("nil is passed on", host)
 	}
+	send("a copier drops nil", present(d.Get("hosts").([]any)))
+	send("nil is printed", fmt.Sprintf("%q", d.Get("hosts").([]any)))
 	send("a list is passed on", d.Get("hosts").([]any))
 	send("a key is absent", d.Get("tags").(map[string]any)["absent"])
 
@@ -48,6 +54,16 @@ func orNil(list []any) []string {
 	var out []string
 	for _, v := range list {
 		out = append(out, v.(string))
+	}
+	return out
+}
+
+func present(list []any) []string {
+	out := []string{}
+	for _, v := range list {
+		if s, ok := v.(string); ok {
+			out = append(out, s)
+		}
 	}
 	return out
 }

@@ -38,6 +38,7 @@ func resource() *schema.Resource {
 		sets(d)
 		changes(d)
 		names(d)
+		idioms(d)
 		left(d)
 		return nil
 	}

@@ -30,7 +30,7 @@ func edge() *schema.Resource {
 			}}},
 			"tls": {Type: schema.TypeList, MaxItems: 1, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
 				"port": {Type: schema.TypeInt},
-				"peer": {Type: schema.TypeSet, Elem: &schema.Resource{Schema: map[string]*schema.Schema{"host": {Type: schema.TypeString}}}},
+				"peer": {Type: schema.TypeSet, Set: func(any) int { return 0 }, Elem: &schema.Resource{Schema: map[string]*schema.Schema{"host": {Type: schema.TypeString}}}},
 			}}},
 		},
 		Create: reads,
@@ -161,6 +161,7 @@ func structs(d *schema.ResourceData, _ any) error {
 	sdkv2.SetAll(d, &tagged{}, convert.OmitsZero("MTU", "nmae"))       // want `the option for "nmae"`
 	sdkv2.SetAll(d, response{}, convert.Names{"display_name": "name"}) // want `fields with no attribute \(revision\), and there are attributes with no field \(advertise, `
 	sdkv2.Set(d, "metadata", 1)
+	sdkv2.Set(d, "tls", nil)
 	sdkv2.Set(d, "advertise", new(bool))
 	sdkv2.Set(d, "zones", "a")        // want `use \[\]string`
 	sdkv2.Set(d, "note", time.Second) // want `does not convert to or from time.Duration; use string, or convert.Via`
@@ -209,9 +210,10 @@ func Server() (any, error) {
 				"advertise",
 				"mtu",
 				"route.prefix",
-				"forgotten",    // want `"forgotten" is Nullable in ours_edge, but is never written with sdkv2.Set`
-				"route.prefx",  // want `Extension: "route.prefx" is not .*; did you mean "prefix"`
-				"route.absent", //tfvalue:ignore
+				"tls.peer.host", // in a set with a hash of its own
+				"forgotten",     // want `"forgotten" is Nullable in ours_edge, but is never written with sdkv2.Set`
+				"route.prefx",   // want `Extension: "route.prefx" is not .*; did you mean "prefix"`
+				"route.absent",  //tfvalue:ignore
 			},
 			Native: &types.Block{
 				Attributes: map[string]*types.Attribute{"metadata": {}},

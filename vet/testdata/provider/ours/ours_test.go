@@ -13,6 +13,6 @@ var (
 )
 
 // A test's partial schema is no fault of the provider's.
-func TestFrontDoor(t *testing.T) {
+func TestReads(t *testing.T) {
 	reads(schema.TestResourceDataRaw(t, map[string]*schema.Schema{}, nil), nil)
 }

@@ -12,7 +12,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfvalue/tfvalue/vet/internal/survey"
 )
@@ -33,21 +32,16 @@ func load(patterns []string, tags string) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		wg      sync.WaitGroup
-		named   []listed
-		whole   bool
-		listErr error
-	)
-	wg.Go(func() { named, whole, listErr = list(patterns, tags) })
+	named, whole, err := list(patterns, tags)
+	if err != nil {
+		return nil, err
+	}
 	// Under -trimpath the cache would answer with the file names of another checkout.
 	flags := []string{"-vettool=" + self, "-trimpath=false", "-json", "-survey", "-survey.print"}
-	stdout, stderr, vetErr := runGo("vet", tags, append(flags, patterns...))
-	wg.Wait()
-	if listErr != nil {
-		return nil, listErr
+	if !whole {
+		flags = append(flags, importsFlag)
 	}
-
+	stdout, stderr, vetErr := runGo("vet", tags, append(flags, patterns...))
 	reports, messages, err := readReports(stdout + stderr)
 	if err != nil {
 		return nil, err
@@ -56,7 +50,7 @@ func load(patterns []string, tags string) (*program, error) {
 	for _, pkg := range named {
 		p.dirs[pkg.dir] = pkg.path
 	}
-	// A package reports twice if it has tests and is also imported.
+	// A package may report twice if it has tests and is also imported.
 	seen := make(map[string]bool)
 	for _, r := range reports {
 		if p.dirs[r.Dir] != "" && !seen[r.Package] {

@@ -1,9 +1,12 @@
 package command
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -24,6 +27,8 @@ func isCallFromGo(args []string) bool {
 
 // serveGo analyzes one package for go vet or go fix, and does not return.
 func (c Command) serveGo() {
+	debug.SetGCPercent(400) // the process is short, and nearly all that it allocates stays in use
+	pass.OnlyForImporters = isOnlyImported(os.Args[len(os.Args)-1]) && !slices.Contains(os.Args, importsFlag)
 	stats := flag.Bool("stats", false, "print how many uses of each package were checked")
 	surveyor := &analysis.Analyzer{
 		Name:     "survey",
@@ -31,22 +36,33 @@ func (c Command) serveGo() {
 		Requires: []*analysis.Analyzer{pass.Analyzer},
 	}
 	printReport := surveyor.Flags.Bool("print", false, "for the command's own use")
+	surveyor.Flags.Bool("imports", false, "for the command's own use")
 	surveyor.Run = func(p *analysis.Pass) (any, error) {
 		result := p.ResultOf[pass.Analyzer].(*pass.Result)
 		if result.Index == nil {
 			return nil, nil
 		}
-		if *stats && len(result.Report.Sites) > 0 {
+		if *stats && !pass.OnlyForImporters && len(result.Report.Sites) > 0 {
 			var counts survey.Stats
 			result.Survey.Count(result.Report, &counts)
 			fmt.Fprintf(os.Stderr, "%s: %s\n", p.Pkg.Path(), counts)
 		}
-		if !*printReport {
+		if !*printReport || pass.OnlyForImporters {
 			return nil, nil
 		}
-		// A diagnostic would not do. The go command drops those of a dependency,
-		// and then serves that silence from its cache when the package is named.
+		// A diagnostic would not do. The go command drops those of a dependency.
 		return nil, writeReport(os.Stdout, result.Report)
 	}
 	unitchecker.Main(append(c.Analyzers, surveyor)...)
+}
+
+// importsFlag asks for the reports of the packages that are not named too. If all
+// are named, those that are only imported are copies: the go command builds the
+// provider's package again for each package whose tests import it.
+const importsFlag = "-survey.imports"
+
+func isOnlyImported(configFile string) bool {
+	text, err := os.ReadFile(configFile)
+	var config unitchecker.Config
+	return err == nil && json.Unmarshal(text, &config) == nil && config.VetxOnly // unitchecker reports the errors
 }

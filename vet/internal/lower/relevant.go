@@ -14,12 +14,18 @@ func (l *lowerer) isRelevant(t types.Type) bool {
 	if _, isBasic := t.(*types.Basic); t == nil || isBasic {
 		return false
 	}
-	relevant, ok := l.relevance[t]
-	if !ok {
-		relevant = l.reaches(t, make(map[types.Type]bool))
-		l.relevance[t] = relevant
+	if relevant, ok := l.relevance[t]; ok {
+		return relevant
 	}
-	return relevant
+	seen := make(map[types.Type]bool)
+	if l.reaches(t, seen) {
+		l.relevance[t] = true
+		return true
+	}
+	for part := range seen {
+		l.relevance[part] = false // the search has been through all of each
+	}
+	return false
 }
 
 // reaches searches the parts of t. It caches nothing itself, because inside a

@@ -29,6 +29,10 @@ var Analyzer = &analysis.Analyzer{
 	ResultType: reflect.TypeFor[*Result](),
 }
 
+// OnlyForImporters says that nobody wants the report of the one package of this
+// process. Its importers need its code, but it need not be traced.
+var OnlyForImporters bool
+
 // A Result is what was learnt of one package.
 type Result struct {
 	Index  *source.Index // nil if the package was passed over
@@ -76,6 +80,10 @@ func isStandard(pass *analysis.Pass) bool {
 func fill(report *survey.Report, x *source.Index, pass *analysis.Pass) error {
 	pkg, uses := lower.Package(x)
 	imported := importedCode(pass)
+	// Only a trace can tell the importers whether it declares an Extension.
+	if OnlyForImporters && !slices.Contains(pkg.Needs, ir.SDKv2) {
+		return imported.export(pass, pkg, imported.extended)
+	}
 	traced := trace.Package(pkg, imported.load)
 	if imported.err != nil {
 		return imported.err

@@ -158,7 +158,7 @@ func (m *matching) refuseUnmatched(unmatched []field) {
 	free := slices.DeleteFunc(slices.Sorted(maps.Keys(m.block.Attrs)), func(name string) bool {
 		return settled[name] || m.leavesOut(name) || m.block.Attrs[name].Maybe
 	})
-	if len(unmatched) == 0 || len(free) == 0 || m.Unsure {
+	if len(unmatched) == 0 || len(free) == 0 || m.Unsure || m.hasRest {
 		return
 	}
 

@@ -144,8 +144,12 @@ func (m *machine) visitWritten(target, written value, maybe bool, depth int) {
 				case p.place.Attr.Kind == model.Object:
 					perhaps := maybe || e.maybe || o.lost
 					var inner value
-					for _, use := range e.writes {
-						inner = m.visit(Visit{Use: use, Type: use.Type, Conditional: perhaps}, value{p}, value{e.key})
+					for i, use := range e.writes {
+						v := Visit{Use: use, Type: use.Type, Conditional: perhaps}
+						if i+1 < len(e.writes) {
+							v.Type = new(ir.Type) // a later write may replace just the values that do not fit
+						}
+						inner = m.visit(v, value{p}, value{e.key})
 					}
 					m.visitWritten(inner, e.value, perhaps, depth+1)
 				}

@@ -212,12 +212,12 @@ func (m *machine) rangeOver(n *ir.Node, fr *frame) flow {
 		if entries[i].key != nil {
 			key = value{entries[i].key}
 		}
-		if name, ok := entries[i].key.(text); ok && len(entries[i].writes) > 0 {
-			name.stored = entries[i].writes[0]
-			key = value{name}
-		}
 		var round flow
 		body := func() {
+			if name, ok := entries[i].key.(text); ok && len(entries[i].writes) > 0 {
+				name.stored, name.takenUnder = entries[i].writes[0], m.doubt
+				key = value{name}
+			}
 			enter(key, entries[i].value)
 			round = m.run(n.Args[0], fr)
 		}

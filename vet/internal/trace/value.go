@@ -38,9 +38,10 @@ var (
 // A text is a string. A guessed one has 0 in place of an index that varies.
 type text struct {
 	string
-	mark    *ir.Mark
-	guessed bool
-	stored  *ir.Use // that put it in the map from which a range has taken it
+	mark       *ir.Mark
+	guessed    bool
+	stored     *ir.Use // that put it in the map from which a range has taken it
+	takenUnder *doubt  // in that range
 }
 
 // A literal is a bool or a number, as Go writes it.

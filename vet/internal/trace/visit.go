@@ -74,6 +74,7 @@ func (m *machine) visit(pattern Visit, subject, key value) value {
 		// In for k, v := range flat { d.Set(k, v) }, the slip is where flat was filled.
 		use := *pattern.Use
 		use.Pos, use.Silenced = path.stored.Pos, use.Silenced || path.stored.Silenced
+		use.Constant = m.doubt == path.takenUnder // no condition has picked it since
 		pattern.Use = &use
 	}
 	var result value
@@ -155,7 +156,7 @@ func (v *Visit) locate(t thing) *data {
 		if !takesPart || v.Use.InBlock && t.place.Attr.Kind != model.Object {
 			return nil
 		}
-		v.From, v.Picked = t.place, v.Picked || t.picked
+		v.From, v.Picked = t.place, v.Picked || t.picked && !v.Use.InBlock
 		v.Listed, v.IsElement, v.MayBeNil = t.listed, t.isElement, t.mayBeNil
 		return t.data
 	}

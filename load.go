@@ -65,7 +65,7 @@ func (at *place) declaredShape() *shape.Shape {
 	case at.field != nil:
 		return at.field.Shape
 	case at.view.Request != nil:
-		return at.view.Request.Shape(at.view.Data)
+		return at.view.Request.Shape()
 	}
 	return dynamic.Shape
 }

@@ -35,7 +35,7 @@ type Extension struct {
 // hand it to terraform-plugin-mux. Acceptance tests need it in ProtoV5ProviderFactories:
 // ProviderFactories bypasses it.
 //
-// For a resource with no Extension the responses are the SDK's, byte for byte.
+// For a resource with no Extension the responses mean the same as the SDK's, and come sooner.
 // NewServer changes none of p's resources and may be called again. p.Meta and
 // p.TerraformVersion keep working, and so does whatever is set on p before the server's
 // first call. The error names every mistake in opts.

@@ -12,12 +12,11 @@ type Tree struct {
 
 // A node has no pointers, so the collector does not scan a tree.
 type node struct {
-	tag   tag
-	form  number.Form
-	held  bool   // the text is strings[x], and not text[x:x+n]; n says only whether it is empty
-	plain bool   // see IsPlain
-	n     uint32 // the length of the text, or the number of children
-	x     uint64 // bits, an offset, or the index of the first child or of a link
+	tag  tag
+	form number.Form
+	held bool   // the text is strings[x], and not text[x:x+n]; n says only whether it is empty
+	n    uint32 // the length of the text, or the number of children
+	x    uint64 // bits, an offset, or the index of the first child or of a link
 }
 
 type tag uint8

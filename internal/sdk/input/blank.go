@@ -15,8 +15,8 @@ import (
 //  2. Blocks are never null.
 //  3. On a Nullable path, Terraform's value is exact.
 //  4. A default is a value, also where it is "", which the SDK leaves out of a plan.
-//  5. The configuration says, if it is null or zero too. The SDK stores false for a field
-//     that was never set, and the next apply must not send that. But where a Computed
+//  5. The configuration says, if it is null or zero too. The SDK stores false for the flag of
+//     `rule { port = 80 }`, and the next apply must not send that. But where a Computed
 //     attribute is left out, the zero is the provider's own.
 //  6. Terraform's value says, if it is null or zero.
 //  7. It is zero if d has anything for it, and otherwise null.
@@ -35,19 +35,18 @@ func (r *resolver) blank(at place, found tree.Value) tree.Value {
 func (r *resolver) stateOfBlank(at place, found tree.Value) tree.State {
 	const zero = tree.Known
 	f := at.field
-	rawIsBlank, configIsBlank := sdkdata.IsBlank(at.raw), sdkdata.IsBlank(at.config)
 	switch {
 	case r.willBeComputed(at, found):
 		return tree.Unknown
 	case f.Is(sdkdata.Blocks):
 		return zero
-	case f.Is(sdkdata.Nullable) && rawIsBlank:
+	case sdkdata.IsExactBlank(f, at.raw):
 		return at.raw.State()
 	case r.takesDefault(at):
 		return zero
-	case configIsBlank && (at.config.State() == tree.Known || !f.Is(sdkdata.Computed)):
+	case sdkdata.IsZero(at.config), at.config.State() == tree.Null && !f.Is(sdkdata.Computed):
 		return at.config.State()
-	case rawIsBlank:
+	case sdkdata.IsBlank(at.raw):
 		return at.raw.State() // d would say the same, but is slow to
 	case r.exists(at, found):
 		return zero
@@ -58,7 +57,7 @@ func (r *resolver) stateOfBlank(at place, found tree.Value) tree.State {
 func (r *resolver) willBeComputed(at place, found tree.Value) bool {
 	planner, ok := r.Data.(*schema.ResourceDiff)
 	switch {
-	case !r.mayBeUnknown(), at.field.Is(sdkdata.Nullable) && sdkdata.IsBlank(at.raw):
+	case !r.mayBeUnknown(), sdkdata.IsExactBlank(at.field, at.raw):
 		return false
 	case at.key == "":
 		return at.raw.State() == tree.Unknown
@@ -67,7 +66,7 @@ func (r *resolver) willBeComputed(at place, found tree.Value) bool {
 	case at.config.State() != tree.Unavailable && !at.field.Is(sdkdata.Computed):
 		return false // the configuration has said already
 	}
-	return !sdkdata.IsKnown(planner, at.field, at.key, r.Data.Id() == "")
+	return !sdkdata.IsKnown(planner, at.field, at.key)
 }
 
 // takesDefault is false in a refresh, where a state from before the attribute had its
@@ -76,7 +75,7 @@ func (r *resolver) takesDefault(at place) bool {
 	if !at.field.Is(sdkdata.Defaulted) || r.phase() == request.Reading {
 		return false
 	}
-	hasInput := r.phase() != request.Untrusted || at.config.State() != tree.Unavailable || r.Data.Id() == ""
+	hasInput := r.phase() != request.Untrusted || at.config.State() != tree.Unavailable || sdkdata.IsCreating(r.Data)
 	return hasInput && sdkdata.Default(at.field).State() == tree.Known
 }
 

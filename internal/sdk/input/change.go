@@ -8,7 +8,6 @@ import (
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
-	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -21,81 +20,93 @@ type change struct {
 	pos       int // where the name of the attribute ends
 }
 
-// changeAt takes a path that fits the schema.
+// changeAt takes a path that fits the schema. It starts with the name of a, and goes on at pos.
 func (v View) changeAt(a *request.Attribute, path string, pos int) change {
 	return change{View: v, attribute: a, field: a.Field.Below(path, pos), path: path, pos: pos}
 }
 
-func (c *change) at(level Level) (tree.Value, error) {
-	return c.View.At(level, c.attribute, c.path, c.pos)
-}
-
-// HasChange reports whether the plan changes the value at path, which starts with the name
-// of a and goes on at pos. Its error has no path.
-func (v View) HasChange(a *request.Attribute, path string, pos int) (bool, error) {
+// HasChange reports whether the plan changes the value at a path. Its error has no path.
+func (v View) HasChange(a *request.Attribute, path string, pos int) (changed bool, err error) {
 	c := v.changeAt(a, path, pos)
-	changed, err := c.looksChanged()
-	if changed && c.Request.Phase == request.Applying && c.isToBeComputed() {
+	switch {
+	case v.Request.Phase == request.Reading, a.Field.Is(sdkdata.Undeclared):
 		return false, nil
+	case a.Native != nil:
+		changed = c.nativeDiffers()
+	case c.isSettledByTerraformsValues():
+		if changed, err = c.differs(); changed && c.mayBeMissedByD() {
+			changed, err = c.byAskingD()
+		}
+	default:
+		changed, err = c.byAskingD()
 	}
-	return changed, err
+	return changed && !c.isYetToBeComputed(), err
 }
 
-// canCompare reports whether Terraform's values settle it, and are quicker to compare than
-// d's. cty sorts a set before it gives out any element, so without NewServer they are not
-// quicker where blocks and sets meet.
-func (c *change) canCompare() bool {
+// isSettledByTerraformsValues is true in most applies, where comparing the plan with the state is
+// much quicker than asking d. But with a StateFunc, Input has "ABC" where the state has its hash.
+// And without NewServer, cty sorts a set of blocks before it gives out any.
+func (c *change) isSettledByTerraformsValues() bool {
 	f, r := c.attribute.Field, c.Request
 	isSlow := r.Resource == nil && f.Holds(sdkdata.Set) && !f.Shape.Elem.Kind.IsPrimitive()
 	return r.Phase == request.Applying && !f.Holds(sdkdata.StateFunc) && !isSlow
 }
 
-// needsSecondOpinion reports whether d may see no change in a set that differs. It loses a
-// "" that a DiffSuppressFunc is asked about, and one of two strings with the same checksum.
-// Under NewServer the second is left as a change, since asking d about every set is slow.
-func (c *change) needsSecondOpinion() bool {
+// mayBeMissedByD reports whether d.HasChange may see no change in a set that differs, so that the
+// API is not told of it either. It loses `zones = [""]` if a DiffSuppressFunc is asked about it,
+// and one of ["plumless", "buckeroo"]. Under NewServer the second is left as a change, since asking
+// d about every set is slow.
+func (c *change) mayBeMissedByD() bool {
 	f := c.attribute.Field
 	return f.Holds(sdkdata.Set) && (c.Request.Resource == nil || f.Holds(sdkdata.Suppressed))
 }
 
-func (c *change) looksChanged() (bool, error) {
-	a, r := c.attribute, c.Request
-	switch {
-	case r.Phase == request.Reading, c.isOutsideSchema(a):
-		return false, nil
-	case a.Native != nil:
-		return c.nativeDiffers(), nil
-	case c.canCompare():
-		differs, err := c.differs()
-		if !differs || !c.needsSecondOpinion() {
-			return differs, err
-		}
-	}
-	key, addressable := c.sdkKey()
-	if c.IsCleared(a, key) {
+// byAskingD is d.HasChange, with the changes that it cannot see and without its false alarms.
+func (c *change) byAskingD() (bool, error) {
+	key, isAddressable := c.sdkKey()
+	if c.IsCleared(c.attribute, key) {
 		return false, nil
 	}
-	isExact := c.field.Holds(sdkdata.Nullable) || c.field == nil && a.Field.Holds(sdkdata.Nullable) || nullable.IsEntry(c.field)
-	if isExact && r.Phase != request.Untrusted {
+	if c.isOnNullablePath() {
 		if differs, err := c.differsExactly(); differs || err != nil {
 			return differs, err
 		}
 	}
 	switch {
-	case r.Phase == request.Planning && !c.IsWritten(a) && !c.hasDiff(a, strings.TrimSuffix(key, ".#")):
-		// d.HasChange compares the configuration with the state, and so also reports
-		// what is suppressed or cleared, and what a StateFunc will undo. A length goes
-		// by the diff of its collection.
+	case c.isLeftOutOfTheDiff(key):
 		return false, nil
-	case !addressable:
+	case !isAddressable:
 		return c.differsExactly()
 	}
 	changed, err := c.sdkHasChange(key)
-	if changed && r.Phase == request.Planning {
-		// It also takes a list that holds a set or a write-only value for changed.
-		return c.differs()
+	if changed && c.Request.Phase == request.Planning {
+		return c.differs() // d.HasChange is true of any `login { roles = ["a"] }` whose roles are a set
 	}
 	return changed, err
+}
+
+// isOnNullablePath is true for flag, for rule if rule.flag is Nullable, and for tags.team and tags.%
+// if tags is. Null and zero are exact there only if the server has had a say.
+func (c *change) isOnNullablePath() bool {
+	isCount := c.field == nil
+	isNullable := c.field.Holds(sdkdata.Nullable) || nullable.IsEntry(c.field) || isCount && c.attribute.Field.Holds(sdkdata.Nullable)
+	return isNullable && c.Request.Phase != request.Untrusted
+}
+
+// isLeftOutOfTheDiff is for CustomizeDiff, where d.HasChange compares the configuration with the
+// state. So it reports `size = "SMALL"` over "small" although a DiffSuppressFunc, a StateFunc or
+// d.Clear has left no diff. A length goes by the diff of its collection.
+func (c *change) isLeftOutOfTheDiff(key string) bool {
+	return c.Request.Phase == request.Planning && !c.IsWritten(c.attribute) && !c.hasDiff(c.attribute, strings.TrimSuffix(key, ".#"))
+}
+
+// isYetToBeComputed is true in an Update after d.SetNewComputed("etag"). There is no new value to send.
+func (c *change) isYetToBeComputed() bool {
+	if c.Request.Phase != request.Applying {
+		return false
+	}
+	planned, err := c.Request.Expected(c.attribute.Name).Below(c.path, c.pos)
+	return err == nil && planned.State() == tree.Unknown
 }
 
 func (c *change) sdkHasChange(key string) (changed bool, err error) {
@@ -120,6 +131,10 @@ func (c *change) sdkKey() (key string, addressable bool) {
 	return strings.Join(parts, "."), true
 }
 
+func (c *change) at(level Level) (tree.Value, error) {
+	return c.View.At(level, c.attribute, c.path, c.pos)
+}
+
 func (c *change) sides() (before, after tree.Value, err error) {
 	if before, err = c.at(Prior); err == nil {
 		after, err = c.at(Planned)
@@ -134,13 +149,13 @@ func (c *change) differs() (bool, error) {
 		return false, err
 	}
 	if nullable.IsEntry(c.field) && before.State() != after.State() {
-		return true, nil // a blank entry has come or gone
+		return true, nil // tags.team, from {} to { team = "" }
 	}
 	return !sdkdata.Same(c.field, before, after), nil
 }
 
-// differsExactly is differs for the changes that d.HasChange cannot see. While planning,
-// the text from before a StateFunc is no such change.
+// differsExactly is differs for the changes that d.HasChange cannot see. With a StateFunc, "ABC"
+// against its stored hash is no such change, so there only null against zero counts.
 func (c *change) differsExactly() (bool, error) {
 	if !c.field.Holds(sdkdata.StateFunc) {
 		return c.differs()
@@ -160,29 +175,4 @@ func (c *change) nativeDiffers() bool {
 		return (errBefore == nil) != (errAfter == nil) // a dynamic value may lack the path on either side
 	}
 	return !native.Same(after, before)
-}
-
-// isToBeComputed reports whether the plan has the value as unknown.
-func (c *change) isToBeComputed() bool {
-	planned, err := c.Request.Expected(c.attribute.Name).Below(c.path, c.pos)
-	return err == nil && planned.State() == tree.Unknown
-}
-
-func (v View) shape() (*shape.Shape, error) {
-	if v.Request == nil {
-		return nil, v.Err()
-	}
-	if whole := v.Request.Shape(v.Data); whole.Kind == shape.Object {
-		return whole, nil
-	}
-	return nil, paths.ErrUnavailable
-}
-
-// Names returns those of the top-level attributes.
-func (v View) Names() ([]string, error) {
-	whole, err := v.shape()
-	if err != nil {
-		return nil, err
-	}
-	return whole.Names, nil
 }

@@ -5,14 +5,16 @@
 //
 //	input.go       which value a read gets
 //	source.go      Input, as a value
-//	mistake.go     how a mistake in the provider's code ends its callback
-//	resolve.go     the value of an attribute that was not written, from Terraform or from d
-//	suppressed.go  the prior value, where a DiffSuppressFunc has left no diff
+//	resolve.go     the value of an attribute that was not written, from Terraform
+//	ask.go         the parts of it that only d can tell
 //	blank.go       the one decision about null, zero and unknown
 //	set.go         sets, which d gets wrong in several ways
+//	suppressed.go  the prior value, where a DiffSuppressFunc has left no diff
 //	written.go     the value of an attribute that was written
-//	change.go      HasChange and its kin
+//	change.go      whether the plan changes a value
 //	write.go       Set and SetNew
+//	force.go       ForceNew
+//	mistake.go     how a mistake in the provider's code ends its callback
 package input
 
 import (
@@ -21,6 +23,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
@@ -83,7 +86,7 @@ func (v View) Find(path string) (_ *request.Attribute, pos int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	a, err := v.Request.Attribute(v.Data, first.Text)
+	a, err := v.Request.Attribute(first.Text)
 	return a, pos, err
 }
 
@@ -159,8 +162,6 @@ func (v View) id(a *request.Attribute) tree.Value {
 	return tree.NullOf(a.Shape)
 }
 
-func (v View) isCreating() bool { return v.Data.Id() == "" || sdkdata.IsNew(v.Data) }
-
 // isPlanning reports whether a value may still be unknown.
 func (v View) isPlanning() bool {
 	return v.Request.Phase == request.Planning || v.Request.Phase == request.Suppressing
@@ -186,4 +187,23 @@ func (v View) native(level Level, a *request.Attribute) tree.Value {
 		a.Planned.Put(0, planned)
 	}
 	return planned
+}
+
+func (v View) shape() (*shape.Shape, error) {
+	if v.Request == nil {
+		return nil, v.Err()
+	}
+	if whole := v.Request.Shape(); whole.Kind == shape.Object {
+		return whole, nil
+	}
+	return nil, paths.ErrUnavailable
+}
+
+// Names returns those of the top-level attributes.
+func (v View) Names() ([]string, error) {
+	whole, err := v.shape()
+	if err != nil {
+		return nil, err
+	}
+	return whole.Names, nil
 }

@@ -1,16 +1,13 @@
 package input
 
 import (
-	"strconv"
-
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
-	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// A resolver works out the Planned or Prior value of one attribute. That is Terraform's
-// own value, but for the parts that d must be asked for.
+// A resolver works out the Planned or Prior value of one attribute. That is Terraform's own
+// value (this file), but for the parts that d must be asked for (ask.go).
 type resolver struct {
 	View
 	attribute *request.Attribute
@@ -20,7 +17,7 @@ type resolver struct {
 // A place is one part of the attribute. Each value is unavailable where there is none.
 type place struct {
 	field  *sdkdata.Field
-	key    string     // as d.Get takes it; "" inside a set, and for a key with a dot
+	key    string     // as d.Get takes it; "" inside a set or a map, where d is not asked
 	raw    tree.Value // the plan, proposal or state, if it can be trusted
 	config tree.Value
 }
@@ -36,13 +33,13 @@ func (r *resolver) resolve() (v tree.Value) {
 
 	f := r.attribute.Field
 	at := place{field: f, key: f.Name, raw: r.raw()}
-	if r.isFinal(f, at.raw) {
+	if r.isPlainValue(f, at.raw) {
 		return at.raw.Flat()
 	}
 	at.config = r.config()
 	switch {
 	case f.Is(sdkdata.Undeclared):
-		return r.outsideSchema(at)
+		return r.idOrTimeouts(at)
 	case at.raw.State() == tree.Unavailable, r.phase() == request.Suppressing:
 		return r.ask(at)
 	}
@@ -63,6 +60,8 @@ func (r *resolver) phase() request.Phase {
 
 func (r *resolver) mayBeUnknown() bool { return r.level != Prior && r.isPlanning() }
 
+// raw returns Terraform's value: the plan in an apply, the state in a refresh, and while planning
+// what the SDK will make of the proposal, which has no defaults yet.
 func (r *resolver) raw() tree.Value {
 	f, req := r.attribute.Field, r.Request
 	switch r.phase() {
@@ -72,7 +71,7 @@ func (r *resolver) raw() tree.Value {
 		if req.IsCreating() {
 			return tree.NullOf(f.Shape)
 		}
-		return req.State.Attr(f.Name)
+		return req.Prior(f.Name)
 	}
 	if proposed, ok := req.Proposed[f.Name]; ok {
 		return proposed
@@ -81,33 +80,31 @@ func (r *resolver) raw() tree.Value {
 	if proposal.State() == tree.Unavailable || r.phase() == request.Untrusted {
 		return tree.Value{}
 	}
-	return sdkdata.WithComputed(f, sdkdata.AsTaken(f, proposal), req.Prior(f.Name))
+	return sdkdata.WithComputed(f, sdkdata.EffectiveConfig(f, proposal), req.Prior(f.Name))
 }
 
 func (r *resolver) config() tree.Value {
-	if r.level == Prior {
+	req, name := r.Request, r.attribute.Name
+	switch {
+	case r.level == Prior:
 		return tree.Value{}
+	case r.phase() == request.Applying && req.Plan.IsLike(&req.Config, name):
+		return req.Plan.Attr(name)
 	}
-	if r.phase() == request.Applying && r.Request.Plan.IsLike(&r.Request.Config, r.attribute.Name) {
-		return r.Request.Plan.Attr(r.attribute.Name) // spares decoding the configuration
-	}
-	return r.Request.Config.Attr(r.attribute.Name)
+	return req.Config.Attr(name)
 }
 
-// isOutsideSchema reports whether the attribute is one that the SDK adds to a resource,
-// and that d.Get does not know.
-func (View) isOutsideSchema(a *request.Attribute) bool { return a.Field.Is(sdkdata.Undeclared) }
-
-func (r *resolver) outsideSchema(at place) tree.Value {
-	isID := r.attribute.Name == "id"
+// idOrTimeouts reads the two attributes that the SDK adds to a resource, and that d.Get does not know.
+func (r *resolver) idOrTimeouts(at place) tree.Value {
+	isID, isCreating := r.attribute.Name == "id", sdkdata.IsCreating(r.Data)
 	switch {
-	case isID && r.mayBeUnknown() && r.Data.Id() == "":
+	case isID && isCreating && r.mayBeUnknown():
 		return tree.UnknownOf(at.field.Shape)
 	case at.raw.State() != tree.Unavailable:
 		return r.knownUnlessPlanning(at.raw).Flat()
-	case isID && !r.isCreating():
+	case isID && !isCreating:
 		return tree.FromVerbatim(r.Data.Id())
-	case at.config.State() != tree.Unavailable:
+	case at.config.State() != tree.Unavailable: // the timeouts of a data source
 		return at.config.Flat()
 	}
 	return tree.NullOf(at.field.Shape)
@@ -123,14 +120,16 @@ func (r *resolver) knownUnlessPlanning(v tree.Value) tree.Value {
 // fromRaw returns Terraform's value at a place.
 func (r *resolver) fromRaw(at place) tree.Value {
 	f := at.field
-	if r.isSetAsConfigured(at) {
-		at.raw = tree.Rebuild(at.config.Flat(), func(_ int, elem tree.Value) tree.Value { return sdkdata.AsTaken(f.Elem, elem) })
+	if r.readsSetFromConfig(at) {
+		at.raw = tree.Rebuild(at.config.Flat(), func(_ int, elem tree.Value) tree.Value { return sdkdata.EffectiveConfig(f.Elem, elem) })
 		at.config = at.raw
 	}
 	at.raw = at.raw.Flat()
 	switch {
-	case f.Is(sdkdata.WriteOnly):
-		return r.writeOnly(at)
+	case f.Is(sdkdata.WriteOnly) && at.config.State() == tree.Unavailable:
+		return tree.NullOf(f.Shape)
+	case f.Is(sdkdata.WriteOnly): // no plan or state has it
+		return at.config.Flat()
 	case at.key != "" && r.mustAsk(at):
 		return r.ask(at)
 	case r.mayBeUnknown() && sdkdata.IsUnknownAsAWhole(f, at.raw):
@@ -140,9 +139,9 @@ func (r *resolver) fromRaw(at place) tree.Value {
 	case f.Shape.Kind.IsPrimitive():
 		return at.raw
 	case f.Is(sdkdata.Set) && r.phase() == request.Applying:
-		return r.plannedSet(at)
-	case f.Is(sdkdata.Map):
-		at.raw = sdkdata.WithoutNullEntries(at.raw) // a release that had it as Native may have stored some
+		at.raw = r.plannedSet(at)
+	case f.Is(sdkdata.Map): // a release that had `flags` as Native may have stored { a = null }
+		at.raw = sdkdata.WithoutNullEntries(at.raw)
 	}
 	return r.eachChild(at, at.raw, func(at place, raw tree.Value) tree.Value {
 		at.raw = raw
@@ -150,124 +149,44 @@ func (r *resolver) fromRaw(at place) tree.Value {
 	})
 }
 
-// mustAsk reports whether something other than Terraform's value decides what d has.
-func (r *resolver) mustAsk(at place) bool {
-	f, raw := at.field, at.raw
-	switch r.phase() {
-	case request.Applying:
-		// For a value that is yet to be computed, d keeps the prior one. Providers send
-		// that as an etag.
-		leftOut := f.Is(sdkdata.Computed) && f.Is(sdkdata.Blocks) && sdkdata.IsBlank(at.config)
-		toCompute := raw.State() == tree.Unknown || leftOut && !tree.IsWhollyKnown(raw)
-		// It also has the text from before a StateFunc, but may not know of a Nullable "".
-		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw) && sdkdata.IsBlank(at.config)
-		// And it may have a default that ignore_changes has kept out of the plan.
-		mayDefault := f.Is(sdkdata.Defaulted) && raw.State() == tree.Null
-		return toCompute || mayDefault || f.Is(sdkdata.StateFunc) && f.Shape.Kind.IsPrimitive() && !isExact
-	case request.Planning:
-		// Only the SDK knows whether it will compute a blank.
-		isExact := f.Is(sdkdata.Nullable) && sdkdata.IsBlank(raw)
-		mayCompute := f.Is(sdkdata.Computed) && !isExact && (raw.State() == tree.Unknown || sdkdata.IsBlank(raw))
-		return mayCompute || isMergedByCustomHash(at)
-	}
-	// Not even for a StateFunc: in the Delete of a replacement, d.Get has the text that is
-	// configured for the next object.
-	return false
-}
-
-// writeOnly is the configured value, since no plan or state has it.
-func (r *resolver) writeOnly(at place) tree.Value {
-	if at.config.State() == tree.Unavailable {
-		return tree.NullOf(at.field.Shape)
-	}
-	return at.config.Flat()
-}
-
-// ask returns what d has at a place that has a key.
-func (r *resolver) ask(at place) tree.Value {
-	got, exists := r.get(at.key)
-	v := sdkdata.FromGo(got, at.field.Shape)
-	if v.State() == tree.Known && at.field.Shape.Kind.IsPrimitive() && v.IsZero() && !exists {
-		v = tree.NullOf(at.field.Shape) // spares asking again
-	}
-	return r.fromData(at, v)
-}
-
-func (r *resolver) get(key string) (got any, exists bool) {
-	if r.level == Prior {
-		got, _ = r.Data.GetChange(key)
-		return got, !r.isCreating()
-	}
-	got, exists = r.Data.GetOkExists(key)
-	if r.IsWritten(r.attribute) {
-		_, got = r.Data.GetChange(key)
-	}
-	return got, exists
-}
-
-// fromData returns got, which is what d has at a place, with null and unknown where d
-// has made up a zero.
-func (r *resolver) fromData(at place, got tree.Value) tree.Value {
-	f := at.field
-	at.config = at.config.Flat()
-	switch {
-	case got.Err() != nil:
-		return got
-	case sdkdata.IsUnknownAsAWhole(f, at.config):
-		return tree.UnknownOf(f.Shape)
-	case f.Is(sdkdata.Set):
-		got = r.mendedSet(at, got)
-	case f.Shape.Kind == shape.List && at.config.Len() > 0 && sdkdata.IsBlank(got) && r.hasLostList(at):
-		got = sdkdata.AsTaken(f, at.config)
-	}
-	switch {
-	case sdkdata.IsBlank(got):
-		return r.blank(at, got)
-	case f.Shape.Kind.IsPrimitive():
-		return got
-	}
-	return r.eachChild(at, got, r.fromData)
-}
-
-// hasLostList reports whether d has no elements for a list only because it cannot read
-// them: one is unknown, or the list lies in a set of a configuration.
-func (r *resolver) hasLostList(at place) bool {
-	return holdsUnknown(at.config) || at.key == "" && r.mayBeUnknown()
-}
-
 // eachChild rebuilds the container v from what resolve makes of each child at its place.
 func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Value) tree.Value) tree.Value {
 	f := at.field
-	// What d has made up cannot be told from a zero that is stored, but by looking closer.
-	if fromRaw := tree.Identical(v, at.raw); !r.mayBeUnknown() && (fromRaw || !sdkdata.HoldsBlank(v)) && isAsItStands(f, v, at.config) {
+	// A zero that d has made up cannot be told from one that is stored, but by looking closer.
+	hasNoMadeUpZero := tree.Identical(v, at.raw) || !sdkdata.HoldsBlank(v)
+	if !r.mayBeUnknown() && hasNoMadeUpZero && needsNoResolving(f, v, at.config) {
 		return v
 	}
 	raws := sdkdata.CounterpartsIn(f, v, at.raw, sdkdata.Planned)
 	configs := sdkdata.CounterpartsIn(f, v, at.config, sdkdata.Planned)
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
 		inner := place{field: f.Child(i), raw: raws.Of(i), config: configs.Of(i)}
-		if r.isFinal(inner.field, child) {
+		if r.isPlainValue(inner.field, child) {
 			return child
 		}
+		// An element that is there is never null, although the SDK has nil for `rule {}` and [""].
 		if f.Elem != nil {
 			child = sdkdata.Present(inner.field, child)
 			if sdkdata.IsBlank(child) && !holdsUnknown(inner.config) {
-				return child // an element that is there is never null
+				return child
 			}
 		}
-		inner.key = childKey(at.key, v, i)
+		if at.key != "" && !f.Is(sdkdata.Set|sdkdata.Map) {
+			inner.key = sdkdata.ChildKey(at.key, inner.field, i)
+		}
 		return resolve(inner, child)
 	})
 }
 
-// isFinal reports whether v is a primitive that no rule is about.
-func (r *resolver) isFinal(f *sdkdata.Field, v tree.Value) bool {
+// isPlainValue is a shortcut. It reports whether v is a primitive that no rule is about, such as
+// `name = "a"` in an apply.
+func (r *resolver) isPlainValue(f *sdkdata.Field, v tree.Value) bool {
 	return f.Shape.Kind.IsPrimitive() && v.State() == tree.Known && !v.IsZero() && !f.Is(sdkdata.WriteOnly|sdkdata.StateFunc) && !r.mayBeUnknown()
 }
 
-// isAsItStands reports whether resolving the children of v would leave each as it is. It
-// is a shortcut for the usual case, which builds nothing and pairs no sets.
-func isAsItStands(f *sdkdata.Field, v, config tree.Value) bool {
+// needsNoResolving is a shortcut for the usual blocks, whose nulls and zeros are all as configured.
+// It reports whether resolving the children of v would leave each as it is, and builds nothing.
+func needsNoResolving(f *sdkdata.Field, v, config tree.Value) bool {
 	if f.Holds(sdkdata.WriteOnly | sdkdata.StateFunc) {
 		return false
 	}
@@ -289,7 +208,7 @@ func isAsItStands(f *sdkdata.Field, v, config tree.Value) bool {
 		}
 		switch state := child.State(); {
 		case state == tree.Known && !child.IsZero():
-			if inner.Is(sdkdata.Set) && configured.Len() > child.Len() || !isAsItStands(inner, child, configured) {
+			if inner.Is(sdkdata.Set) && configured.Len() > child.Len() || !needsNoResolving(inner, child, configured) {
 				return false
 			}
 		case state == tree.Unknown, state == tree.Null && (inner.Name == "" || inner.Is(sdkdata.Blocks|sdkdata.Defaulted)):
@@ -302,15 +221,3 @@ func isAsItStands(f *sdkdata.Field, v, config tree.Value) bool {
 }
 
 func holdsUnknown(v tree.Value) bool { return v.State() != tree.Unavailable && !tree.IsWhollyKnown(v) }
-
-func childKey(key string, v tree.Value, i int) string {
-	switch {
-	case key == "", v.Kind() == shape.Set:
-		return ""
-	case v.Kind() == shape.List:
-		return key + "." + strconv.Itoa(i)
-	case v.Kind() == shape.Map:
-		return "" // d applies no StateFunc to an entry, and computes none
-	}
-	return key + "." + v.Key(i)
-}

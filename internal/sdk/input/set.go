@@ -13,11 +13,12 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// isSetAsConfigured reports whether a Create can read a set from the configuration. That
-// is a shortcut: the plan has a zero for each null in it, and pairing the two is slow.
-func (r *resolver) isSetAsConfigured(at place) bool {
+// readsSetFromConfig reports whether a Create reads a set from the configuration, which it does
+// where nothing can have changed its blocks. The SDK's plan of `rule { port = 80 }` has name = "", and
+// for `rule { zones = [[]] }` it lacks what is inside.
+func (r *resolver) readsSetFromConfig(at place) bool {
 	f := at.field
-	if !f.Is(sdkdata.Set) || f.Holds(sdkdata.Computed|sdkdata.Rewritten) || r.phase() != request.Applying || !sdkdata.IsNew(r.Data) {
+	if !f.Is(sdkdata.Set) || f.Holds(sdkdata.Computed|sdkdata.Rewritten) || r.phase() != request.Applying || !sdkdata.IsCreating(r.Data) {
 		return false
 	}
 	// A count spares the sorting that cty does before it gives out any element.
@@ -27,27 +28,25 @@ func (r *resolver) isSetAsConfigured(at place) bool {
 }
 
 // plannedSet returns a set of the plan, which lacks two things that the configuration
-// has: elements with the checksum of another, and text from before its StateFunc. It may
-// also have a block twice, once with null and once with zero.
+// has: one of ["plumless", "buckeroo"], which have one checksum, and text from before a
+// StateFunc. It may also have `rule {}` twice, once with null and once with zeros.
 func (r *resolver) plannedSet(at place) tree.Value {
 	f := at.field
 	switch configured := at.config.Len(); {
 	case configured > at.raw.Len():
-		at.raw = sdkdata.WithCollided(f, at.raw, sdkdata.AsTaken(f, at.config))
+		at.raw = sdkdata.WithCollided(f, at.raw, sdkdata.EffectiveConfig(f, at.config))
 	case configured < at.raw.Len():
 		at.raw = sdkdata.Distinct(f, tree.WithoutUnknowns(at.raw))
 	}
 	if at.key != "" && f.Holds(sdkdata.StateFunc) {
-		at.raw = r.withOriginals(at)
+		return r.withOriginals(at)
 	}
-	return r.eachChild(at, at.raw, func(at place, raw tree.Value) tree.Value {
-		at.raw = raw
-		return r.fromRaw(at)
-	})
+	return at.raw
 }
 
-// withOriginals undoes each StateFunc in a set. d has the configured text of a value
-// that changes, but in a set it may be in a blank extra element.
+// withOriginals undoes each StateFunc in a set, so that `user { key = "ABC" }` reaches the API and
+// not its hash. d has the configured text of a value that changes, but in a set it may be in a
+// blank extra element.
 func (r *resolver) withOriginals(at place) tree.Value {
 	type stored struct {
 		field *sdkdata.Field
@@ -80,7 +79,7 @@ func (r *resolver) withOriginals(at place) tree.Value {
 		}
 		return tree.FromVerbatim(original)
 	}
-	return undo(at.field, at.raw, sdkdata.AsTaken(at.field, at.config))
+	return undo(at.field, at.raw, sdkdata.EffectiveConfig(at.field, at.config))
 }
 
 func isTransformed(f *sdkdata.Field, v tree.Value) bool {
@@ -91,7 +90,7 @@ func isTransformed(f *sdkdata.Field, v tree.Value) bool {
 func (r *resolver) mendedSet(at place, got tree.Value) tree.Value {
 	f := at.field
 	if at.config.Len() > 0 {
-		configured := sdkdata.AsTaken(f, at.config)
+		configured := sdkdata.EffectiveConfig(f, at.config)
 		if !sdkdata.LooselyEqual(got, configured) && r.followsConfig(at) {
 			return r.withComputed(at, configured, got)
 		}
@@ -115,22 +114,22 @@ func (r *resolver) followsConfig(at place) bool {
 	if r.mayBeUnknown() {
 		return !isMergedByCustomHash(at)
 	}
-	isInDiff := at.key != "" && (r.isCreating() || r.Data.HasChange(at.key))
+	isInDiff := at.key != "" && (sdkdata.IsCreating(r.Data) || r.Data.HasChange(at.key))
 	return isInDiff && !at.field.Holds(sdkdata.Rewritten)
 }
 
 // isMergedByCustomHash reports whether the provider's own hash makes one of two configured
-// elements. Only d knows what comes of that: it may mix the fields of both.
+// elements, as one that folds case does of ["a", "A"]. Only d knows what comes of that: it may mix the fields of both.
 func isMergedByCustomHash(at place) bool {
 	if !at.field.Is(sdkdata.CustomHash) || at.config.Len() < 2 || holdsUnknown(at.config) {
 		return false
 	}
-	return sdkdata.AsTaken(at.field, at.config).Len() < at.config.Len()
+	return sdkdata.EffectiveConfig(at.field, at.config).Len() < at.config.Len()
 }
 
 // withComputed gives a configured set the values that d has for what is left out of it.
 func (r *resolver) withComputed(at place, configured, got tree.Value) tree.Value {
-	if r.isCreating() {
+	if sdkdata.IsCreating(r.Data) {
 		got = tree.Value{}
 	}
 	return r.knownUnlessPlanning(sdkdata.WithComputed(at.field, configured, got))

@@ -35,7 +35,7 @@ func (s source[D]) Scalar(path string) (tree.Scalar, error) {
 // Shape resolves the dynamic Native attributes, so that it is the type of Flat.
 func (s source[D]) Shape() *shape.Shape {
 	v := Of(s.d)
-	declared := v.Request.Shape(v.Data)
+	declared := v.Request.Shape()
 	if !declared.HasDynamic {
 		return declared
 	}
@@ -65,7 +65,7 @@ func (s source[D]) Flat(whole *shape.Shape) tree.Value {
 func (s source[D]) Cty() (cty.Value, error) { return s.Flat(s.Shape()).Cty() }
 
 func (v View) current(name string) tree.Value {
-	a, err := v.Request.Attribute(v.Data, name)
+	a, err := v.Request.Attribute(name)
 	if err != nil {
 		return tree.Failed(err)
 	}

@@ -10,10 +10,11 @@ import (
 )
 
 // withoutSuppressed puts the prior value wherever a DiffSuppressFunc has left no diff.
-// d.Get has the configured value there, which no plan will show.
+// With "small" stored, `size = "SMALL"` and a function that ignores case, d.Get has "SMALL",
+// which no plan will show.
 func (r *resolver) withoutSuppressed(f *sdkdata.Field, key string, v, prior tree.Value) tree.Value {
-	// The server has asked the functions about what the SDK takes for no change.
-	emptied := f.Is(sdkdata.Nullable) && f.Is(sdkdata.Computed) && f.Shape.Kind == shape.String && v.State() == tree.Known && v.IsZero()
+	// The SDK has no diff for a Computed `zone = ""`, and the server has asked the functions about that.
+	emptied := f.Is(sdkdata.Nullable) && f.Is(sdkdata.Computed) && f.Shape.Kind == shape.String && sdkdata.IsZero(v)
 	switch {
 	case !f.Holds(sdkdata.Suppressed) || f.Is(sdkdata.WriteOnly) || emptied || sdkdata.LooselyEqual(v, prior):
 		return v
@@ -26,7 +27,7 @@ func (r *resolver) withoutSuppressed(f *sdkdata.Field, key string, v, prior tree
 	}
 	priors := sdkdata.CounterpartsIn(f, v, prior, sdkdata.Unchanged)
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value {
-		return r.withoutSuppressed(f.Child(i), childKey(key, v, i), child, presentOrNull(f.Child(i), priors.Of(i)))
+		return r.withoutSuppressed(f.Child(i), sdkdata.ChildKey(key, f.Child(i), i), child, presentOrNull(f.Child(i), priors.Of(i)))
 	})
 }
 

@@ -70,12 +70,12 @@ func SetAll(d *schema.ResourceData, x any, options bind.Options) error {
 	sources, errs := bind.SourcesOf(x, whole, options)
 	writes, id := make([]pendingWrite, 0, len(sources)), ""
 	for _, source := range sources {
-		a, err := v.Request.Attribute(d, source.Name)
+		a, err := v.Request.Attribute(source.Name)
 		below := paths.FailEach(err)
 		if source.Name == "id" {
 			id, below = source.ID()
 		}
-		if below == nil && !v.isOutsideSchema(a) {
+		if below == nil && !a.Field.Is(sdkdata.Undeclared) {
 			var w pendingWrite
 			w, below = v.prepare(a, source)
 			writes = append(writes, w)
@@ -96,9 +96,9 @@ func SetAll(d *schema.ResourceData, x any, options bind.Options) error {
 
 func (v View) prepareNamed(name string, x any, options bind.Options) (pendingWrite, paths.Errors) {
 	if v.Request == nil {
-		return pendingWrite{}, paths.Fail(paths.ErrUnavailable)
+		return pendingWrite{}, paths.Fail(v.Err())
 	}
-	a, err := v.Request.Attribute(v.Data, name)
+	a, err := v.Request.Attribute(name)
 	if err != nil {
 		if _, _, errOfFirst := v.Find(name); errOfFirst == nil {
 			err = errNested
@@ -106,7 +106,7 @@ func (v View) prepareNamed(name string, x any, options bind.Options) (pendingWri
 		return pendingWrite{}, paths.Fail(err)
 	}
 	switch {
-	case v.isOutsideSchema(a):
+	case a.Field.Is(sdkdata.Undeclared):
 		return pendingWrite{}, paths.Fail(errKeptBySDK)
 	case options == bind.Options{} && isReadyForSDK(a.Field, x):
 		return pendingWrite{attribute: a, forSDK: x}, nil
@@ -173,7 +173,7 @@ func (d declared) Traits() bind.Traits {
 		Optional:  d.Name != "" && d.Schema.Optional && !d.Is(sdkdata.Defaulted),
 		Required:  d.Schema.Required,
 		Computed:  d.Schema.Computed,
-		Rewritten: d.Is(sdkdata.StateFunc | sdkdata.Suppressed),
+		Rewritten: d.Is(sdkdata.Respelt),
 	}
 }
 

@@ -103,7 +103,7 @@ func (u *Upgrade) Values(raw *tfprotov5.RawState) (map[string]tree.Value, error)
 func (u *Upgrade) flatmapJSON(flat map[string]string) ([]byte, error) {
 	static := make(map[string]cty.Type)
 	for _, a := range u.Attributes.All {
-		if canBeTheSDKs(a.Shape) {
+		if sdkCanDeclare(a.Shape) {
 			static[a.Name] = a.Type
 		}
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 // UndoHidden returns after without the changes from before that the SDK cannot see,
-// and the attributes that had one.
+// and the attributes that had one. An Update that asks d.HasChange skips an edit from
+// `flag = false` to unset, so the state must not say that it was made.
 func UndoHidden(f *sdkdata.Field, after, before tree.Value) (_ tree.Value, changed []*sdkdata.Field) {
 	var undo func(f *sdkdata.Field, after, before tree.Value) tree.Value
 	undo = func(f *sdkdata.Field, after, before tree.Value) tree.Value {
@@ -32,7 +33,7 @@ func Contradictions(f *sdkdata.Field, state, plan, config tree.Value) []*sdkdata
 	if len(againstPlan) == 0 {
 		return nil
 	}
-	_, againstConfig := UndoHidden(f, state, sdkdata.WithComputed(f, sdkdata.AsTaken(f, config), tree.Value{}))
+	_, againstConfig := UndoHidden(f, state, sdkdata.WithComputed(f, sdkdata.EffectiveConfig(f, config), tree.Value{}))
 	return slices.DeleteFunc(againstPlan, func(f *sdkdata.Field) bool { return !slices.Contains(againstConfig, f) })
 }
 

@@ -3,12 +3,14 @@
 //
 //	declare.go  which attributes can be Nullable, and which replace the resource
 //	sdk.go      what the SDK is shown, and how its answers are mended
-//	prior.go    what a plan keeps as it is stored
+//	set.go      the blocks of a set, which the SDK cannot be left to plan
+//	twins.go    set blocks that differ only by null against zero
 //	review.go   whether a change that the SDK cannot see is planned, held back or replaces
-//	later.go    which stored values an unknown may turn out to be
-//	record.go   what was configured, as private data keeps it
-//	follow.go   how that record stays with the blocks of a set
-//	write.go    what a write means, and what an apply may claim
+//	unknown.go  how the plan at apply is made to agree with the first
+//	clear.go    what d.Clear undoes
+//	applied.go  what an apply may claim
+//	record.go   which attributes are stored as configured, as private data keeps it
+//	migrate.go  the records of earlier releases
 package nullable
 
 import (

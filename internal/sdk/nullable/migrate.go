@@ -42,7 +42,7 @@ func (old *recordV1) describes(f *sdkdata.Field, values []tree.Value) bool {
 	}
 	zeros, below := 0, make(map[*sdkdata.Field][]tree.Value)
 	for _, v := range values {
-		if v.State() == tree.Known && v.IsZero() {
+		if sdkdata.IsZero(v) {
 			zeros++
 		}
 		for i, child := range v.Children() {

@@ -76,7 +76,7 @@ func isOutlined(f *sdkdata.Field) bool { return f == nil || f.Name == "" || f.Ho
 // wrote it. It has not if the API answers false for an unset `flag`, or if
 // `ignore_changes = [flag]` has kept another value.
 func IsStoredAsConfigured(f *sdkdata.Field, stored, config tree.Value) bool {
-	configured := sdkdata.WithComputed(f, sdkdata.AsTaken(f, config), stored)
+	configured := sdkdata.WithComputed(f, sdkdata.EffectiveConfig(f, config), stored)
 	return sdkdata.SameBut(sdkdata.Respelt, f, configured, stored) && outline(f, configured) == outline(f, stored)
 }
 

@@ -29,12 +29,15 @@ func isInSet(f *sdkdata.Field) bool {
 	return f.Parent != nil && (f.Parent.Is(sdkdata.Set) || isInSet(f.Parent))
 }
 
-// Restore mends an answer of the SDK. Its Nullable parts become what want has, null,
-// zero, blank entries and empty blocks included, since the SDK drops or confuses them
-// all. Its other parts stay.
+// Restore mends an answer of the SDK. Its Nullable parts become what want has, since the SDK drops
+// or confuses null, zero, blank entries and empty blocks. Its other parts stay:
 //
-// Where a part has one of the traits in deferTo, the SDK has a reason to differ from
-// want. There its answer stands, and only takes null against zero from want.
+//	want    rule { tags = { team = "" } }   # tags and flag are Nullable, port is not
+//	answer  rule { tags = {}, flag = false, port = 0 }
+//	result  rule { tags = { team = "" }, flag = null, port = 0 }
+//
+// Where a part has one of the traits in deferTo, the SDK has a reason to differ from want, as when a
+// StateFunc makes "abc" of "ABC". There its answer stands, and only takes null against zero from want.
 func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) tree.Value {
 	switch {
 	case !f.Holds(sdkdata.Nullable), want.State() == tree.Unavailable, want.State() == tree.Unknown:
@@ -42,19 +45,19 @@ func Restore(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Trait) t
 	case answer.State() == tree.Unknown:
 		return restoreUnknown(f, answer, want)
 	case tree.Equal(answer, want):
-		return answer
+		return answer // a shortcut
 	case sdkdata.IsBlank(answer) && sdkdata.IsBlank(want):
 		if f.Is(sdkdata.Nullable) {
 			return want
 		}
 		return answer
-	case f.Shape.Kind == shape.Object:
+	case f.Shape.Kind == shape.Object: // the SDK has null for `rule {}`
 		return restoreChildren(f, sdkdata.Present(f, answer), sdkdata.Present(f, want), deferTo)
 	case f.HoldsBlocks() && f.Is(sdkdata.Set):
 		return restoreSet(f, answer, want, deferTo)
 	case f.HoldsBlocks() && (answer.Len() == want.Len() || f.Is(deferTo)):
 		return restoreChildren(f, answer, want, deferTo)
-	case f.HoldsBlocks():
+	case f.HoldsBlocks(): // it has lost `rules = [{ flag = null }]`
 		return sdkdata.Without(sdkdata.WriteOnly, f, want)
 	case f.Holds(deferTo) && !isEmptied(f, want, answer):
 		return answer
@@ -80,17 +83,18 @@ func restoreChildren(f *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.
 	})
 }
 
-// isEmptied reports a change to "" of a Computed string, which the SDK takes for
-// leaving it out.
+// isEmptied reports an edit from a stored "a" to `zone = ""` of a Computed string. The SDK takes
+// that for leaving it out, and keeps "a".
 func isEmptied(f *sdkdata.Field, after, before tree.Value) bool {
 	if !f.Is(sdkdata.Computed) || f.Shape.Kind != shape.String {
 		return false
 	}
-	emptied := after.State() == tree.Known && after.IsZero() && before.State() == tree.Known && !before.IsZero()
+	emptied := sdkdata.IsZero(after) && before.State() == tree.Known && !before.IsZero()
 	return emptied && (!f.Is(sdkdata.StateFunc) || f.Schema.StateFunc("") == "")
 }
 
-// isHidden reports a change of the Nullable attribute f that the SDK never sees.
+// isHidden reports a change of the Nullable attribute f that the SDK never sees: between null and
+// zero, or one that isEmptied.
 func isHidden(f *sdkdata.Field, after, before tree.Value) bool {
 	nullAgainstZero := sdkdata.IsBlank(after) && sdkdata.IsBlank(before) && after.State() != before.State()
 	return f.Is(sdkdata.Nullable) && (nullAgainstZero || isEmptied(f, after, before))

@@ -84,7 +84,7 @@ func (m *Memo[T]) Put(revision int, result T) {
 }
 
 // Attribute returns the top-level attribute with a name. Its error has no path.
-func (r *Request) Attribute(d sdkdata.Data, name string) (*Attribute, error) {
+func (r *Request) Attribute(name string) (*Attribute, error) {
 	if r.Resource == nil {
 		return r.found.attribute(r, name)
 	}
@@ -92,31 +92,11 @@ func (r *Request) Attribute(d sdkdata.Data, name string) (*Attribute, error) {
 	if !ok {
 		return nil, paths.NoAttribute(name, r.Resource.Shape.Names)
 	}
-	r.prepare.Do(r.makePages)
-	slot := &r.pages[i/pageSize]
-	if slot.Load() == nil {
-		slot.CompareAndSwap(nil, newPage(r.Resource.declarations[i-i%pageSize:]))
+	r.prepare.Do(func() { r.attributes = make([]atomic.Pointer[Attribute], len(r.Resource.declarations)) })
+	if r.attributes[i].Load() == nil {
+		r.attributes[i].CompareAndSwap(nil, &Attribute{Declaration: &r.Resource.declarations[i]})
 	}
-	return &slot.Load()[i%pageSize], nil
-}
-
-// A page has a few attributes under NewServer. Making all those of a wide resource would
-// cost more than decoding it, and making each alone an allocation for each first read.
-type page [pageSize]Attribute
-
-// A page of more than 512 bytes takes the allocator much longer.
-const pageSize = 4
-
-func (r *Request) makePages() {
-	r.pages = make([]atomic.Pointer[page], (len(r.Resource.declarations)+pageSize-1)/pageSize)
-}
-
-func newPage(declarations []Declaration) *page {
-	p := new(page)
-	for i := range min(pageSize, len(declarations)) {
-		p[i].Declaration = &declarations[i]
-	}
-	return p
+	return r.attributes[i].Load(), nil
 }
 
 // A foundSchema is the schema of a d that NewServer does not know. The SDK makes its
@@ -139,13 +119,8 @@ func (s *foundSchema) attribute(r *Request, name string) (*Attribute, error) {
 	if err != nil {
 		return nil, err
 	}
-	both := &struct {
-		attribute   Attribute
-		declaration Declaration
-	}{declaration: declare(name, f, nil)}
-	both.attribute.Declaration = &both.declaration
-	s.attributes[name] = &both.attribute
-	return &both.attribute, nil
+	s.attributes[name] = &Attribute{Declaration: new(declare(name, f, nil))}
+	return s.attributes[name], nil
 }
 
 func (s *foundSchema) field(r *Request, name string) (*sdkdata.Field, error) {

@@ -27,8 +27,8 @@ func fromData(d sdkdata.Data) *Request {
 		r.State.set(sdkdata.Cty.View(raw.State))
 	case trusted:
 		r.State.set(sdkdata.Cty.View(sdkcty.NullVal(raw.Plan.Type())))
-	case sdkdata.IsNew(d) || planning && d.Id() == "" && !raw.Config.IsNull():
-		r.State.set(tree.NullOf(r.Shape(d)))
+	case sdkdata.IsCreating(d) && (planning && !raw.Config.IsNull() || !raw.Plan.IsNull()):
+		r.State.set(tree.NullOf(r.Shape()))
 	}
 
 	switch {
@@ -59,7 +59,7 @@ func isFromSDKServer(d sdkdata.Data, raw sdkdata.Raw, planning bool) bool {
 		return !raw.Plan.IsNull() && raw.State.Type() != sdkcty.NilType // the null state of a create
 	}
 	id, err := sdkdata.Cty.Scalar(raw.Plan, "id")
-	return err == nil && id.State == tree.Unknown && (sdkdata.IsNew(d) || d.Id() == "")
+	return err == nil && id.State == tree.Unknown && sdkdata.IsCreating(d)
 }
 
 func hasID(object sdkcty.Value) bool {

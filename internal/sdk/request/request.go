@@ -52,9 +52,9 @@ type Request struct {
 	// hold something Nullable and something Computed.
 	Clearable sdkdata.KeySet
 
-	pages   []atomic.Pointer[page] // under NewServer, in the order of Resource.Shape.Names
-	prepare sync.Once
-	found   *foundSchema // without NewServer
+	attributes []atomic.Pointer[Attribute] // under NewServer, in the order of Resource.Shape.Names
+	prepare    sync.Once
+	found      *foundSchema // without NewServer
 
 	writes atomic.Pointer[sdkdata.Writes]
 }
@@ -95,7 +95,7 @@ func (r *Request) Expected(name string) tree.Value {
 }
 
 // Shape returns the type of the whole object. It is of kind Invalid if the SDK rejects the schema.
-func (r *Request) Shape(sdkdata.Data) *shape.Shape {
+func (r *Request) Shape() *shape.Shape {
 	if r.Resource != nil {
 		return r.Resource.Shape
 	}

@@ -64,14 +64,14 @@ func (s *Snapshot) Attr(name string) tree.Value {
 	return v.Attr(name)
 }
 
-// IsLike reports whether an attribute has the same bytes in two snapshots, which is much
-// quicker to see than that it has the same value.
+// IsLike is a shortcut. It reports whether an attribute of blocks has the same bytes in two
+// snapshots, as it mostly has in a plan and its configuration. Then one need not be decoded.
 func (s *Snapshot) IsLike(other *Snapshot, name string) bool {
 	if s.wire == nil || other.wire == nil {
 		return false
 	}
 	i, _ := s.resource.Shape.Find(name)
-	if s.resource.Shape.Fields[i].Kind.IsPrimitive() {
+	if !s.resource.Shape.Fields[i].HoldsObjects() {
 		return false // a read of many would scan as much as one decoding does
 	}
 	ours, theirs := s.from(i), other.from(i)

@@ -202,7 +202,7 @@ func TestACollectionIsUnknownByItsCount(t *testing.T) {
 	for _, config := range []attrs{unknown, nil} {
 		whilePlanning(t, config, func(r *schema.Resource, d *schema.ResourceDiff) {
 			for name := range unknown {
-				if got, want := IsKnown(d, fieldOf(r, name), name, false), config == nil; got != want {
+				if got, want := IsKnown(d, fieldOf(r, name), name), config == nil; got != want {
 					t.Errorf("%s: known = %t, want %t", name, got, want)
 				}
 			}

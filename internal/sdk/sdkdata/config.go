@@ -12,13 +12,13 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// AsTaken returns a configured or proposed value as the SDK takes it:
+// EffectiveConfig returns a configured or proposed value as the SDK takes it:
 //
 //   - a default stands in for null;
 //   - a TypeFloat is rounded to a float64, so that 0.3*100 is 30;
 //   - a null in a map is no entry, and an unknown in one makes all of it unknown;
 //   - set elements are Distinct.
-func AsTaken(f *Field, v tree.Value) tree.Value {
+func EffectiveConfig(f *Field, v tree.Value) tree.Value {
 	switch state := v.State(); {
 	case !f.Holds(Defaulted | Float | Map | Set):
 		return v
@@ -31,7 +31,7 @@ func AsTaken(f *Field, v tree.Value) tree.Value {
 	case f.Is(Float):
 		return rounded(v.Flat())
 	}
-	v = tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return AsTaken(f.Child(i), child) })
+	v = tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return EffectiveConfig(f.Child(i), child) })
 	switch f.Shape.Kind {
 	case shape.Map:
 		return WithoutNullEntries(v.Flat())

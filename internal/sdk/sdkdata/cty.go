@@ -54,7 +54,7 @@ func shapeOfAttribute(declared *schema.Schema) (*shape.Shape, error) {
 	return s.Fields[0], nil // it sorts before the id
 }
 
-// usualShape knows primitives, collections of them, and blocks of all those. For anything
+// usualShape is a shortcut. It knows primitives, collections of them, and blocks of all those. For anything
 // else it is nil. Asking the SDK costs more than most reads.
 func usualShape(declared *schema.Schema) *shape.Shape {
 	if declared == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/tfvalue/tfvalue/internal/shape"
+	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
 // Data is sdkv2.Data: what ResourceData and ResourceDiff have in common. The functions of
@@ -56,10 +57,11 @@ func unwrap(v reflect.Value, depth int) Data {
 	return nil
 }
 
-// IsNew reports whether d is that of a Create.
-func IsNew(d Data) bool {
+// IsCreating reports whether d is that of an object which does not exist yet: in the plan of a
+// create, which has no id, or in Create, which may have set one.
+func IsCreating(d Data) bool {
 	data, ok := d.(*schema.ResourceData)
-	return ok && data.IsNewResource()
+	return d.Id() == "" || ok && data.IsNewResource()
 }
 
 // A KeySet has keys of a diff, and each key that one of them lies below.
@@ -78,7 +80,7 @@ func Diffed(d *schema.ResourceDiff, prefix string) KeySet {
 
 // IsKnown is NewValueKnown for any kind of value. The SDK marks a collection as
 // unknown by its count.
-func IsKnown(planner *schema.ResourceDiff, f *Field, key string, creating bool) bool {
+func IsKnown(planner *schema.ResourceDiff, f *Field, key string) bool {
 	switch {
 	case !planner.NewValueKnown(key):
 		return false
@@ -86,7 +88,7 @@ func IsKnown(planner *schema.ResourceDiff, f *Field, key string, creating bool) 
 		return planner.NewValueKnown(key + ".#")
 	case f.Shape.Kind != shape.Map:
 		return true
-	case f.Shape.Elem.Kind == shape.Bool && !creating:
+	case f.Shape.Elem.Kind == shape.Bool && !IsCreating(planner):
 		// The SDK would parse the stored count as one of the elements, and panic.
 		return true
 	}
@@ -123,4 +125,14 @@ func NewData(ctx context.Context, r *schema.Resource, raw Raw) *schema.ResourceD
 	diff, _ := schema.DiffFromValues(ctx, raw.State, raw.Plan, raw.Config, r) // the SDK's own plan will report it
 	d, _ := schema.InternalMap(r.SchemaMap()).Data(state, diff)               // it never fails
 	return d
+}
+
+// SeesChange is d.HasChange for the top-level attribute f, and says yes where that panics.
+func SeesChange(d Data, f *Field, after, before tree.Value) (changed bool) {
+	if !f.Holds(Set|Map|Rewritten) && Weight(after)+Weight(before) > 0 && !LooselyEqual(after, before) {
+		return true // a shortcut: the SDK loses nothing of such values, and reads both whole to say so
+	}
+	changed = true
+	defer CatchPanic(new(error))
+	return d.HasChange(f.Name)
 }

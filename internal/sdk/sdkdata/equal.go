@@ -23,6 +23,13 @@ func IsBlank(v tree.Value) bool {
 	return v.State() == tree.Null || v.State() == tree.Known && v.IsZero()
 }
 
+// IsExactBlank reports whether v is a null or a zero on a Nullable path. There it means just what
+// it says, and neither d nor the configuration need be asked which of the two is meant.
+func IsExactBlank(f *Field, v tree.Value) bool { return f.Is(Nullable) && IsBlank(v) }
+
+// IsZero reports whether v is false, 0, "" or an empty collection, and not null.
+func IsZero(v tree.Value) bool { return v.State() == tree.Known && v.IsZero() }
+
 // LooselyEqual reports whether the SDK takes a and b for the same.
 func LooselyEqual(a, b tree.Value) bool { return Same(nil, a, b) }
 

@@ -35,12 +35,12 @@ func ChildKey(key string, child *Field, i int) string {
 // IsCountKey reports whether a map cannot hold this key, as it reads as the length.
 func IsCountKey(key string) bool { return key == "%" || key == "#" }
 
-// WithoutFrail returns v without the parts that a flat map may lose, at any depth, and their
+// WithoutWhatTheSDKLoses returns v without the parts that a flat map may lose, at any depth, and their
 // number: set blocks with nothing in them, and map entries that are null or "" or have a key
 // that reads as the length.
-func WithoutFrail(v tree.Value) (_ tree.Value, dropped int) {
+func WithoutWhatTheSDKLoses(v tree.Value) (_ tree.Value, dropped int) {
 	v = tree.Rebuild(v, func(_ int, child tree.Value) tree.Value {
-		child, below := WithoutFrail(child)
+		child, below := WithoutWhatTheSDKLoses(child)
 		dropped += below
 		return child
 	})

@@ -194,3 +194,6 @@ func Present(f *Field, elem tree.Value) tree.Value {
 	}
 	return tree.Compose(f.Shape, nil, attrs)
 }
+
+// ReadsAsUnknown reports whether the SDK takes a known string for an unknown one.
+func ReadsAsUnknown(text string) bool { return text == placeholder }

@@ -142,12 +142,13 @@ func (a *apply) nullable(f *sdkdata.Field, answer tree.Value) tree.Value {
 	case write.bySet || a.IsCreating():
 		return state
 	}
-	return a.withoutUnvouched(f, state, write)
+	return a.withoutChangesThatUpdateSkipped(f, state, write)
 }
 
-// withoutUnvouched takes back the changes that code which asks d.HasChange would have
-// skipped. Only Set can vouch for one.
-func (a *apply) withoutUnvouched(f *sdkdata.Field, state tree.Value, write write) tree.Value {
+// withoutChangesThatUpdateSkipped takes back the changes that d.HasChange does not see, such as from
+// `flag = false` to unset, in an attribute that Update has not written with Set. Code that has
+// not been converted sent nothing for them.
+func (a *apply) withoutChangesThatUpdateSkipped(f *sdkdata.Field, state tree.Value, write write) tree.Value {
 	prior := a.Prior(f.Name)
 	state, skipped := nullable.UndoHidden(f, state, prior)
 	if !write.wasMade() && !sdkdata.Same(f, state, prior) && !sdkdata.SeesChange(a.data, f, state, prior) {

@@ -48,7 +48,7 @@ type write struct {
 }
 
 func (c *call) writeTo(name string) write {
-	a, err := c.Attribute(c.data, name)
+	a, err := c.Attribute(name)
 	if err != nil || c.data == nil {
 		return write{}
 	}

@@ -31,7 +31,7 @@ func watchClears(r *call, d *schema.ResourceDiff) (finish func()) {
 		defer takeBack() // only afterwards, or each lent key would look cleared
 		r.uncleared = make(request.Attributes)
 		for _, f := range watched {
-			a, _ := r.Attribute(d, f.Name) // the name is the schema's own
+			a, _ := r.Attribute(f.Name) // the name is the schema's own
 			isCleared := func(key string) bool { return r.view().IsCleared(a, key) }
 			r.uncleared[f.Name] = nullable.WithoutCleared(f, f.Name, r.Proposed[f.Name], r.Prior(f.Name), isCleared)
 		}

@@ -21,8 +21,7 @@ import (
 func Diagnostics(err error) (diags diag.Diagnostics) {
 	for _, problem := range paths.Leaves(err) {
 		d := diag.Diagnostic{Severity: diag.Error, Summary: problem.Error()}
-		var located cty.PathError
-		if errors.As(problem, &located) {
+		if located, ok := errors.AsType[cty.PathError](problem); ok {
 			d.AttributePath = sdkPath(located.Path)
 		}
 		diags = append(diags, d)

@@ -6,10 +6,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/tfvalue/tfvalue/internal/paths"
 	"github.com/tfvalue/tfvalue/internal/sdk/native"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/request"
@@ -87,7 +85,7 @@ func (p *plan) reviewed(review *nullable.Review, f *sdkdata.Field, v, prior, ans
 func proposeNullables(r *request.Request, proposal tree.Value) request.Attributes {
 	proposed := make(request.Attributes)
 	for _, f := range r.Resource.Nullables {
-		proposed[f.Name] = sdkdata.WithComputed(f, sdkdata.AsTaken(f, proposal.Attr(f.Name)), r.Prior(f.Name))
+		proposed[f.Name] = sdkdata.WithComputed(f, sdkdata.EffectiveConfig(f, proposal.Attr(f.Name)), r.Prior(f.Name))
 	}
 	return proposed
 }
@@ -127,8 +125,8 @@ func (p *plan) mend(answer tree.Value) request.Attributes {
 		prior := p.Prior(f.Name)
 		want := p.customized(f)
 		v := nullable.Restore(f, answer.Attr(f.Name), want, sdkdata.Rewritten)
-		if isAsProposed := tree.Identical(want, p.Proposed[f.Name]); isAsProposed && !tree.IsWhollyKnown(want) && !p.isForced(f) {
-			v = nullable.KeepUnknowns(f, v, sdkdata.AsTaken(f, p.Config.Attr(f.Name)))
+		if isAsProposed := tree.Identical(want, p.Proposed[f.Name]); isAsProposed && !tree.IsWhollyKnown(want) && !p.isForcedByCustomizeDiff(f) {
+			v = nullable.KeepUnknowns(f, v, sdkdata.EffectiveConfig(f, p.Config.Attr(f.Name)))
 		}
 		v = p.reviewed(&p.review, f, v, prior, answer.Attr(f.Name))
 		planned[f.Name] = nullable.WithBlanksOf(f, nullable.WithStoredBlocks(f, v, prior), prior)
@@ -145,75 +143,16 @@ func (p *plan) customized(f *sdkdata.Field) tree.Value {
 	return p.writeTo(f.Name).or(uncleared)
 }
 
-// isForced reports whether CustomizeDiff has had an attribute replace the resource. Terraform
-// then plans anew, unless ignore_changes takes the change back, which it cannot if that is
-// an unknown map.
-func (p *plan) isForced(f *sdkdata.Field) bool {
+// isForcedByCustomizeDiff reports whether CustomizeDiff has called d.ForceNew on f. An unknown must
+// not be put back there, as here:
+//
+//	tags = <unknown>
+//	lifecycle { ignore_changes = [tags] }
+//
+// Terraform cannot ignore an unknown map. It would see a change at a path that replaces.
+func (p *plan) isForcedByCustomizeDiff(f *sdkdata.Field) bool {
 	d, ok := p.data.(*schema.ResourceDiff)
 	return ok && !p.IsCreating() && slices.Contains(d.UpdatedKeys(), f.Name)
-}
-
-// requiresReplace returns the SDK's paths and ours. Terraform replaces if any of them has
-// changed at all, so one of the SDK's is dropped where only we have made it change.
-func (p *plan) requiresReplace(sdkPaths []*tftypes.AttributePath, answer tree.Value, planned request.Attributes) []*tftypes.AttributePath {
-	whole := request.Reshape(p.Resource.Shape, answer, planned)
-	verdicts := make(map[string]bool) // the SDK names a set once for each field of each block
-	result := slices.DeleteFunc(sdkPaths, func(sdkPath *tftypes.AttributePath) bool {
-		path := pathOf(sdkPath)
-		if f := p.Resource.Root.Below(path, 0); !f.Holds(sdkdata.Nullable) && !nullable.IsEntry(f) {
-			return false
-		}
-		if _, ok := verdicts[path]; !ok {
-			verdicts[path] = isUnchangedAt(sdkPath, p.State.Value(), whole) || isUnchangedAt(sdkPath, p.State.Value(), answer)
-		}
-		return verdicts[path]
-	})
-	for _, f := range p.review.Replacing {
-		path := tftypes.NewAttributePath().WithAttributeName(f.Top().Name)
-		if !slices.ContainsFunc(result, func(other *tftypes.AttributePath) bool { return path.Equal(other) }) {
-			result = append(result, path)
-		}
-	}
-	return result
-}
-
-// isUnchangedAt reports whether the SDK takes two objects for the same at a path. A zero
-// in a list block is a change if the other list has no such block.
-func isUnchangedAt(path *tftypes.AttributePath, prior, planned tree.Value) bool {
-	sidesAt := func(at *tftypes.AttributePath) (before, after tree.Value) {
-		before, _ = prior.At(pathOf(at))
-		after, _ = planned.At(pathOf(at))
-		return before, after
-	}
-	for at := path; at != nil; at = at.WithoutLastStep() {
-		index, inList := at.LastStep().(tftypes.ElementKeyInt)
-		if !inList {
-			continue
-		}
-		before, after := sidesAt(at.WithoutLastStep())
-		if (int(index) < before.Len()) != (int(index) < after.Len()) {
-			return false
-		}
-	}
-	return sdkdata.LooselyEqual(sidesAt(path))
-}
-
-// pathOf stops at a set element.
-func pathOf(path *tftypes.AttributePath) string {
-	var steps []paths.Step
-	for _, step := range path.Steps() {
-		switch step := step.(type) {
-		case tftypes.AttributeName:
-			steps = append(steps, paths.Attr(string(step)))
-		case tftypes.ElementKeyString:
-			steps = append(steps, paths.Key(string(step)))
-		case tftypes.ElementKeyInt:
-			steps = append(steps, paths.Index(int(step)))
-		default:
-			return paths.Format(steps...)
-		}
-	}
-	return paths.Format(steps...)
 }
 
 // finishUpdate does for the whole object what the SDK does for the changes that it sees,

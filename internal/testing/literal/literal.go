@@ -15,8 +15,7 @@ import (
 )
 
 // Parse reads a value of shape s from JSON, in which a missing attribute is null. No text is an
-// unavailable value, and "?" an unknown one. "plain" is the zero of a Go type that cannot
-// say unset, and "nil" is its nil slice or map.
+// unavailable value, and "?" an unknown one.
 func Parse(s *shape.Shape, text string) tree.Value {
 	if text == "" {
 		return tree.Value{}
@@ -41,13 +40,8 @@ func build(s *shape.Shape, doc any) tree.Value {
 	case json.Number:
 		return tree.FromNumber(fixture.Must(number.Parse(doc.String())))
 	case string:
-		switch doc {
-		case "?":
+		if doc == "?" {
 			return tree.UnknownOf(s)
-		case "plain":
-			return tree.ZeroOf(s).AsPlain()
-		case "nil":
-			return tree.NullOf(s).AsPlain()
 		}
 		return tree.FromScalar(tree.StringScalar(doc))
 	case []any:

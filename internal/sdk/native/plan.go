@@ -5,6 +5,7 @@ import (
 	"github.com/tfvalue/tfvalue/internal/members"
 	"github.com/tfvalue/tfvalue/internal/sdk/nullable"
 	"github.com/tfvalue/tfvalue/internal/sdk/sdkdata"
+	"github.com/tfvalue/tfvalue/internal/shape"
 	"github.com/tfvalue/tfvalue/internal/tree"
 	"github.com/tfvalue/tfvalue/types"
 )
@@ -20,7 +21,9 @@ func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Re
 		return a.WithUnknowns(after)
 	}
 	before := a.In(state)
-	after = carryComputed(a.Member, after, before)
+	// Terraform's proposal has the prior computed values, but not in a set block that it failed to
+	// match: one that holds a Computed set, or in which the API answered false for null.
+	after = sdkdata.WithComputed(a.Field, after, before)
 	replaces := a.ForceNew || review.IsForced(a.Field)
 	switch {
 	case after.State() == tree.Null && before.State() == tree.Null:
@@ -29,7 +32,7 @@ func (a *Attribute) Plan(config, proposal, state tree.Value, applied nullable.Re
 		// Terraform hides `{ password = var.secret }` at the path .password, which the map that an
 		// import has stored lacks. So a dynamic value is planned with the configuration's type.
 		return after
-	case replaces && a.isHidden(after, before) && !applied.IsAsConfigured(a.Field, before):
+	case replaces && tree.IsWhollyKnown(a.In(config)) && a.isHidden(tree.WithoutUnknowns(after), before) && !applied.IsAsConfigured(a.Field, before):
 		if nullable.AddsZero(after, before) {
 			review.IgnoredZeros = append(review.IgnoredZeros, a.Field)
 		}
@@ -70,7 +73,7 @@ func (a *Attribute) isHidden(after, before tree.Value) bool {
 	if !sdkCanDeclare(a.Shape) {
 		return a.differsOnlyInNulls(after, before)
 	}
-	after = carryComputed(a.Member, a.withoutEmptied(after), before)
+	after = sdkdata.WithComputed(a.Field, a.withoutEmptied(after), before)
 	return a.differsOnlyInNulls(after, before) || lacksWhatTheSDKLoses(before, after)
 }
 
@@ -83,5 +86,18 @@ func (a *Attribute) differsOnlyInNulls(after, before tree.Value) bool {
 
 // IsStoredAsConfigured reports whether an apply has left the attribute as the user wrote it.
 func (a *Attribute) IsStoredAsConfigured(stored, config tree.Value) bool {
-	return Same(carryComputed(a.Member, config, stored), stored)
+	return Same(sdkdata.WithComputed(a.Field, config, stored), stored)
+}
+
+// WithUnknowns returns v with an unknown for each Computed attribute that is null.
+func (a *Attribute) WithUnknowns(v tree.Value) tree.Value {
+	if !a.hasComputed {
+		return v
+	}
+	return members.Rewrite(a.Member, v, func(m types.Member, v tree.Value) tree.Value {
+		if m.Computed && v.State() == tree.Null {
+			return tree.UnknownOf(shape.Of(m.Type))
+		}
+		return v
+	})
 }

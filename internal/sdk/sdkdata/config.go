@@ -143,35 +143,23 @@ func WithComputed(f *Field, v, prior tree.Value) tree.Value {
 // only if it configures nothing else. So `rule { port = 81 }` does not get the id of a stored
 // `rule { port = 80 }`, even if port is Computed too.
 func withComputedInSet(set *Field, v, prior tree.Value) tree.Value {
-	stored := make(map[string][]tree.Value)
-	configured := keyRules{skip: Computed | Respelt}
+	loose := keyRules{skip: Respelt}
+	configured := keyRules{skip: Computed | Respelt, exact: Nullable}
+	anyZero := keyRules{skip: Computed | Respelt}
+	stored, twins := make(map[string]tree.Value), make(map[string]tree.Value)
 	for _, block := range prior.Children() {
-		key := keyOf(set.Elem, block, configured)
-		stored[key] = append(stored[key], block)
+		stored[keyOf(set.Elem, block, configured)], twins[keyOf(set.Elem, block, anyZero)] = block, block
 	}
 	return Zip(set, v, prior, Planned, func(f *Field, block, paired tree.Value) tree.Value {
 		// One stored block may stand for two, as for `rule { zones = [] }` and `rule {}` if
-		// the API computes no zones.
-		leadsTo := func(before tree.Value) bool {
-			return isLooselyEqualBut(Respelt, f, WithComputed(f, block, before), before)
-		}
-		if !leadsTo(paired) {
-			paired = tree.Value{}
-			others := stored[keyOf(f, block, configured)]
-			if i := slices.IndexFunc(others[:min(len(others), maxAlike)], leadsTo); i >= 0 {
-				paired = others[i]
+		// the API computes no zones, or for twins that the API has merged.
+		for _, before := range []tree.Value{paired, stored[keyOf(f, block, configured)], twins[keyOf(f, block, anyZero)]} {
+			if carried := WithComputed(f, block, before); keyOf(f, carried, loose) == keyOf(f, before, loose) {
+				return carried
 			}
 		}
-		return WithComputed(f, block, paired)
+		return WithComputed(f, block, tree.Value{})
 	})
-}
-
-// maxAlike keeps the search linear among blocks that differ only in Computed attributes.
-const maxAlike = 8
-
-func isLooselyEqualBut(traits Trait, f *Field, a, b tree.Value) bool {
-	rules := keyRules{skip: traits}
-	return b.State() == tree.Known && (tree.Equal(a, b) || keyOf(f, a, rules) == keyOf(f, b, rules))
 }
 
 // Without returns v with null for each part that has one of the traits.

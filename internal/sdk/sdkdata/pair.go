@@ -68,7 +68,7 @@ func pairByAddress(v, ref tree.Value, i int) int {
 		return i
 	case kind == shape.Set:
 		return Unpaired
-	case kind == shape.Map:
+	case kind == shape.Map, kind == shape.Object && !v.Shape().Equal(ref.Shape()): // labelled blocks with a dynamic attribute
 		if j, ok := FindKey(ref, v.Key(i)); ok {
 			return j
 		}

@@ -5,10 +5,10 @@ import (
 	"github.com/tfvalue/tfvalue/internal/tree"
 )
 
-// withKindsOf returns v, a value of the declared shape, with the kinds of container that are there
+// WithKindsOf returns v, a value of the declared shape, with the kinds of container that are there
 // in its dynamic parts. Terraform hides a sensitive part by its path, and with
 // `tomap({ password = var.secret })` that is ["password"]: in an object it would be printed.
-func withKindsOf(there, v tree.Value, declared *shape.Shape) tree.Value {
+func WithKindsOf(there, v tree.Value, declared *shape.Shape) tree.Value {
 	there, v = there.Flat(), v.Flat()
 	switch {
 	case !declared.HasDynamic:
@@ -20,7 +20,7 @@ func withKindsOf(there, v tree.Value, declared *shape.Shape) tree.Value {
 	case declared.Kind != shape.Dynamic:
 		children := v.Children()
 		for i, child := range children {
-			children[i] = withKindsOf(counterpart(there, v, i), child, declared.Child(i))
+			children[i] = WithKindsOf(counterpart(there, v, i), child, declared.Child(i))
 		}
 		return orElse(tree.Compose(declared, v.Keys(), children), v)
 	case v.Kind().IsMapping() && there.Kind().IsMapping():
@@ -63,7 +63,7 @@ func mappingLike(there, v tree.Value) tree.Value {
 	for i := range v.Len() {
 		key := tree.Normalize(v.Key(i))
 		if before := entryOf(there, key); v.Child(i).State() != tree.Null || before.Err() == nil {
-			attributes[key] = withKindsOf(before, v.Child(i), shape.Leaf(shape.Dynamic))
+			attributes[key] = WithKindsOf(before, v.Child(i), shape.Leaf(shape.Dynamic))
 		}
 	}
 	return objectOf(attributes)
@@ -73,7 +73,7 @@ func mappingLike(there, v tree.Value) tree.Value {
 func sequenceLike(there, v tree.Value) tree.Value {
 	children, shapes := v.Children(), make([]*shape.Shape, v.Len())
 	for i, child := range children {
-		children[i] = withKindsOf(counterpart(there, v, i), child, shape.Leaf(shape.Dynamic))
+		children[i] = WithKindsOf(counterpart(there, v, i), child, shape.Leaf(shape.Dynamic))
 		shapes[i] = children[i].Shape()
 	}
 	return tree.Compose(shape.Record(nil, shapes), nil, children)

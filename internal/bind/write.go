@@ -106,7 +106,7 @@ func (s Source) Write(schema Schema, there There) (tree.Value, paths.Errors) {
 	at.there = at.there.Flat()
 	v, errs = w.build(s.plan, s.src, at)
 	if errs == nil && s.plan.shape.HasDynamic {
-		v = withKindsOf(at.there, v, s.plan.shape)
+		v = WithKindsOf(at.there, v, s.plan.shape)
 	}
 	return v, errs
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfvalue/tfvalue"
 	"github.com/tfvalue/tfvalue/convert"
 	"github.com/tfvalue/tfvalue/examples/sdwan/api"
 	"github.com/tfvalue/tfvalue/sdkv2"
@@ -46,7 +47,7 @@ var edgeNative = &types.Block{
 var edgeNames = convert.Names{"routes": "route", "links": "link"}
 
 func putEdge(d *schema.ResourceData, client *api.Client) error {
-	edge, err := convert.To[api.Edge](sdkv2.Input(d), edgeNames)
+	edge, err := tfvalue.Decode[api.Edge](d, "", edgeNames)
 	if err != nil {
 		return err
 	}

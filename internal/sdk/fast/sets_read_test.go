@@ -15,7 +15,7 @@ func TestABlockIsReadAsDGetHasItOrNotAtAll(t *testing.T) {
 	text := &schema.Schema{Type: schema.TypeString}
 	block := &schema.Resource{Schema: map[string]*schema.Schema{
 		"name": {Type: schema.TypeString, Optional: true}, "action": {Type: schema.TypeString, Optional: true, Default: "allow"},
-		"id": {Type: schema.TypeString, Computed: true},
+		"id":   {Type: schema.TypeString, Computed: true},
 		"port": {Type: schema.TypeInt, Optional: true}, "weight": {Type: schema.TypeFloat, Optional: true},
 		"hops": {Type: schema.TypeList, Optional: true, Elem: text}, "tags": {Type: schema.TypeMap, Optional: true},
 	}}

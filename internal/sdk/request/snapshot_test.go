@@ -53,11 +53,13 @@ func TestConfigAndPlanAreUnavailableInReadAndDelete(t *testing.T) {
 	})
 }
 
-func TestTwoSnapshotsAreAlikeInACollectionThatHasTheSameBytes(t *testing.T) {
-	list := func() *schema.Schema { return Optional(schema.TypeList, Of(schema.TypeString)) }
+func TestTwoSnapshotsAreAlikeInBlocksThatHaveTheSameBytes(t *testing.T) {
+	list := func() *schema.Schema {
+		return Optional(schema.TypeList, BlocksOf(Fields{"name": Optional(schema.TypeString)}))
+	}
 	thing := NewThing(Fields{"a": list(), "b": list(), "z": list()}, sdkv2.Extension{})
-	same := []string{"x"}
-	r := requestOf(thing, Object{"a": same, "b": []string{"x", "y"}, "z": same}, Object{"a": same, "b": same, "z": same, "id": "id"}, nil)
+	same, longer := []Object{{"name": "x"}}, []Object{{"name": "x"}, {"name": "y"}}
+	r := requestOf(thing, Object{"a": same, "b": longer, "z": same}, Object{"a": same, "b": same, "z": same, "id": "id"}, nil)
 	for name, want := range map[string]bool{"a": true, "b": false, "z": true, "other": false /* a primitive is not worth the scan */} {
 		Must(t, Equal(name, r.Plan.IsLike(&r.Config, name), want))
 	}

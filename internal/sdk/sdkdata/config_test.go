@@ -57,7 +57,7 @@ func TestOnlyAMapOrASetOfPrimitivesIsUnknownForOneElement(t *testing.T) {
 func TestAValueThatTheSDKTakesAsItIsIsNotBuiltAnew(t *testing.T) {
 	for attr, text := range map[string]string{"map": `{"a":"x"}`, "set": `[{"name":"a"},{"name":"b"}]`} {
 		f := field(attr)
-		if v := parse(f, text); !tree.Identical(AsTaken(f, v), v) {
+		if v := parse(f, text); !tree.Identical(EffectiveConfig(f, v), v) {
 			t.Errorf("%s = %s was built anew", attr, text)
 		}
 	}
@@ -76,6 +76,6 @@ func TestTheSDKAddsDefaultsRoundsFloatsAndMergesElements(t *testing.T) {
 		{"one custom hash", "hashed", `["a","b"]`, `["b"]`},
 	} {
 		f := field(c.attr)
-		check(t, c.name, f, AsTaken(f, parse(f, c.v)), c.want)
+		check(t, c.name, f, EffectiveConfig(f, parse(f, c.v)), c.want)
 	}
 }

@@ -19,7 +19,7 @@ func TestWhatIsYetToBeComputedIsNotKnownWhateverItsKind(t *testing.T) {
 	areKnown := func(want bool) func(*schema.ResourceDiff) error {
 		return func(d *schema.ResourceDiff) (err error) {
 			for _, name := range []string{"name", "flags"} {
-				err = errors.Join(err, Equal(name, sdkdata.IsKnown(d, root.Attr(name), name, d.Id() == ""), want))
+				err = errors.Join(err, Equal(name, sdkdata.IsKnown(d, root.Attr(name), name), want))
 			}
 			return err
 		}

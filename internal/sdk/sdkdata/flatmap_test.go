@@ -41,7 +41,7 @@ func TestTheSDKMayLoseBlankEntriesAndBlankSetBlocks(t *testing.T) {
 		{"list", `[{}]`, `[{}]`, 0},
 	} {
 		f := field(c.attr)
-		got, dropped := WithoutFrail(parse(f, c.v))
+		got, dropped := WithoutWhatTheSDKLoses(parse(f, c.v))
 		if check(t, c.v, f, got, c.want); dropped != c.dropped {
 			t.Errorf("%s: dropped %d, want %d", c.v, dropped, c.dropped)
 		}

@@ -6,8 +6,15 @@
 //		tags := tfvalue.IfChanged[[]string](d, "tags")      // nil if they are unchanged
 //	}
 //
-// They need no set-up. Paths are those of d.Get, and a key that needs it is quoted:
-// tags["a.b"].
+// A [Block] has the same reads, and [Decode] fills an API client's struct:
+//
+//	for _, rule := range tfvalue.Blocks(d, "rule") {
+//		port := rule.Get[int]("port")
+//	}
+//	settings, err := tfvalue.Decode[api.Settings](d, "settings")
+//
+// They need no set-up. Paths are those of d.Get. Below a map of primitives, the rest
+// of a path is the key, dots and all.
 //
 // # Types
 //
@@ -19,14 +26,14 @@
 //	TypeFloat              float64, also for a Native number
 //	TypeList, TypeSet      a slice of one of those
 //	TypeMap                a map from string to one of those
+//	blocks                 []Block, or Block where there can be at most one
 //
-// Named types of these work too. For blocks, use [sdkv2.Input] with a Reader or with
-// package convert.
+// Named types of these work too. For any other type, use [Decode].
 //
 // # Mistakes
 //
-// The four functions return no error, because nothing that a user configures can make
-// them fail. What is left is a mistake in the program: a name that the schema lacks, or
+// Only Decode returns an error, because nothing that a user configures can make the
+// others fail. What is left is a mistake in the program: a name that the schema lacks, or
 // a T that does not fit, whatever the value. As d.Get's type assertion does, that stops
 // the callback with a panic, whose value is a [*value.Error]. Under [sdkv2.NewServer] it
 // becomes a diagnostic, and state is kept as for any failed callback. The command
@@ -34,7 +41,7 @@
 //
 // # The rest
 //
-// Package sdkv2 has whole-value reads, writes and the server, and sdkv2/sdktest runs
+// Package sdkv2 has raw views, writes and the server, and sdkv2/sdktest runs
 // plans in unit tests. Packages value, convert, types, coerce and msgpack do not depend
 // on the SDK.
 package tfvalue

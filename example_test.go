@@ -76,6 +76,59 @@ func ExampleIfChanged() {
 	// {"tags":[]}
 }
 
+func ExampleBlocks() {
+	create := func(d *schema.ResourceData) {
+		for _, rule := range tfvalue.Blocks(d, "rule") {
+			fmt.Println(rule.Get[int]("port"), rule.Lookup[bool]("log").Or(true))
+		}
+	}
+	apply(create, nil, `rule { port = 80 }`)
+	// Output:
+	// 80 true
+}
+
+func ExampleDecode() {
+	type Rule struct{ Port uint16 }
+	put := func(d *schema.ResourceData) {
+		rules, err := tfvalue.Decode[[]Rule](d, "rule")
+		fmt.Println(rules, err != nil)
+	}
+	apply(put, put, `rule { port = 80 }`, `rule { port = 70000 }`)
+	// Output:
+	// [{80}] false
+	// [] true
+}
+
+func ExampleGetChange() {
+	update := func(d *schema.ResourceData) {
+		advertise := tfvalue.GetChange[bool](d, "advertise")
+		fmt.Println(advertise.Old, "to", advertise.New)
+	}
+	apply(nil, update, `advertise = false`, ``)
+	// Output:
+	// false to null
+}
+
+func ExampleGetSetChange() {
+	update := func(d *schema.ResourceData) {
+		added, removed := tfvalue.GetSetChange[tfvalue.Block](d, "rule")
+		for _, rule := range removed {
+			fmt.Println("close", rule.Get[int]("port"))
+		}
+		for _, rule := range added {
+			fmt.Println("open", rule.Get[int]("port"))
+		}
+	}
+	apply(nil, update, `
+		rule { port = 22 }
+		rule { port = 80 }`, `
+		rule { port = 22 }
+		rule { port = 443 }`)
+	// Output:
+	// close 80
+	// open 443
+}
+
 // apply applies each configuration in turn to one resource, which has these callbacks.
 func apply(create, update func(*schema.ResourceData), configs ...string) {
 	callback := func(f func(*schema.ResourceData)) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
@@ -92,6 +145,10 @@ func apply(create, update func(*schema.ResourceData), configs ...string) {
 			"name":      {Type: schema.TypeString, Optional: true},
 			"tags":      {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
 			"advertise": {Type: schema.TypeBool, Optional: true},
+			"rule": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+				"port": {Type: schema.TypeInt, Required: true},
+				"log":  {Type: schema.TypeBool, Optional: true},
+			}}},
 		},
 		CreateContext: callback(create),
 		UpdateContext: callback(update),

@@ -1,12 +1,11 @@
-// Package sdkv2 gives Terraform Plugin SDKv2 providers typed reads and writes with a
-// real null. For a single value, the four functions of package tfvalue are shorter.
+// Package sdkv2 gives Terraform Plugin SDKv2 providers writes with a real null, raw
+// views of a request, and a faster server. For typed reads, use package tfvalue.
 //
 // # Reading
 //
 // [Input] is the drop-in for d.Get, and the view to use unless there is a reason not
 // to. [Config], [Plan] and [State] are snapshots of what Terraform sent. None needs a
-// context or any set-up. [HasChange], [GetChange] and [GetSetChange] compare the same
-// values.
+// context or any set-up.
 //
 // # Writing
 //
@@ -15,8 +14,8 @@
 //
 // # The server
 //
-// The SDK plans nothing between unset and false, and stores false for null.
-// [NewServer] wraps the SDK's protocol server and repairs both, for the attributes that
-// an [Extension] names. An Extension can also add attributes of types that the SDK
-// cannot declare.
+// [NewServer] wraps the SDK's protocol server, and gives its answers sooner. The SDK
+// plans nothing between unset and false, and stores false for null. The server repairs
+// both, for the attributes that an [Extension] names. An Extension can also add
+// attributes of types that the SDK cannot declare.
 package sdkv2

@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
@@ -21,12 +23,29 @@ func edgeResource() *schema.Resource {
 				"advertise": {Type: schema.TypeBool, Optional: true, Description: "Unset inherits from the edge."},
 			}}},
 		}),
+		CustomizeDiff: checkRoutes,
 		CreateContext: crud(putEdge),
 		ReadContext:   crud(readEdge),
 		UpdateContext: crud(putEdge),
 		DeleteContext: crud(func(d *schema.ResourceData, client *api.Client) error { return client.DeleteEdge(d.Id()) }),
 		Importer:      &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
 	}
+}
+
+// checkRoutes refuses two routes to one prefix, of which the controller would follow either.
+func checkRoutes(_ context.Context, d *schema.ResourceDiff, _ any) error {
+	seen := make(map[string]bool)
+	for _, route := range tfvalue.Blocks(d, "route") {
+		prefix, isKnown := route.Lookup[string]("prefix").Get()
+		if !isKnown {
+			continue
+		}
+		if seen[prefix] {
+			return route.Errorf("prefix", "there is another route to %s", prefix)
+		}
+		seen[prefix] = true
+	}
+	return nil
 }
 
 // edgeNative has what the SDK cannot declare.

@@ -176,3 +176,17 @@ func TestGeneratedConfigurationPlansNothing(t *testing.T) {
 		t.Error(plan, generated)
 	}
 }
+
+func TestTwoRoutesToOnePrefixAreRefused(t *testing.T) {
+	_, server := newServer()
+	r := fixture.Must(sdktest.New(server, "")).Resource("sdwan_edge")
+	routes := func(prefix string) string {
+		return fmt.Sprintf("%sroute { prefix = %s }\nroute {\nprefix = %[2]s\nadvertise = false\n}", edge, prefix)
+	}
+	if err := r.Plan(routes(`"192.0.2.0/24"`)).Err(); err == nil || !strings.Contains(err.Error(), "another route to 192.0.2.0/24") {
+		t.Errorf("got %v", err)
+	}
+	if err := r.Plan(routes(`unknown("192.0.2.0/24")`)).Err(); err != nil {
+		t.Errorf("prefixes that may yet differ: %v", err)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log"
+	"reflect"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -36,7 +37,7 @@ func updateAfter(ctx context.Context, d *schema.ResourceData, meta any) diag.Dia
 	return sdkv2.Diagnostics(sdkv2.Set(d, "advertise", edge.Advertise))
 }
 
-// The four functions are run by their examples.
+// These are run by their examples.
 var _ = func(d *schema.ResourceData) []any {
 	name := tfvalue.Get[string](d, "name")                  // d.Get("name").(string)
 	advertise := tfvalue.Lookup[bool](d, "advertise").Ptr() // true, false, or nil if it is unset
@@ -71,29 +72,58 @@ func Provider() *schema.Provider {
 	return p
 }
 
-func NewServer() (tfprotov5.ProviderServer, error) {
-	return sdkv2.NewServer(Provider(), sdkv2.Options{Resources: map[string]sdkv2.Extension{
+func NewServer(p *schema.Provider) (tfprotov5.ProviderServer, error) {
+	return sdkv2.NewServer(p, sdkv2.Options{Resources: map[string]sdkv2.Extension{
 		"sdwan_profile": {Nullable: []string{"advertise", "mtu", "banner"}},
 	}})
 }
 
 func main() {
-	server, err := NewServer()
+	server, err := NewServer(Provider())
 	if err != nil {
 		log.Fatal(err)
 	}
 	plugin.Serve(&plugin.ServeOpts{GRPCProviderFunc: func() tfprotov5.ProviderServer { return server }})
 }
 
+var testAccProvider = Provider() // for checks that use testAccProvider.Meta()
+
 // In each resource.TestCase, set ProtoV5ProviderFactories: factories.
-var factories = map[string]func() (tfprotov5.ProviderServer, error){"sdwan": NewServer}
+var factories = map[string]func() (tfprotov5.ProviderServer, error){
+	"sdwan": func() (tfprotov5.ProviderServer, error) { return NewServer(testAccProvider) },
+}
 
 // The README's main can only be compiled here. The example's is run.
 var _ = main
 
-func TestFactoriesBuildTheServer(t *testing.T) {
-	if _, err := factories["sdwan"](); err != nil {
-		t.Error(err)
+func TestTheFactoriesConfigureTheProviderThatChecksUse(t *testing.T) {
+	testAccProvider.ConfigureContextFunc = func(context.Context, *schema.ResourceData) (any, diag.Diagnostics) { return "client", nil }
+	fixture.Must(sdktest.New(fixture.Must(factories["sdwan"]()), ""))
+	if meta := testAccProvider.Meta(); meta != "client" {
+		t.Errorf("Meta is %v", meta)
+	}
+}
+
+type Rule struct {
+	Port int
+	Log  *bool
+}
+
+func TestBlocksAreReadWithTheSameWords(t *testing.T) {
+	var rules []Rule
+	fields := map[string]*schema.Schema{"rule": {Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+		"port": {Type: schema.TypeInt, Required: true},
+		"log":  {Type: schema.TypeBool, Optional: true},
+	}}}}
+	p := providerWith(fields, func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+		for _, rule := range tfvalue.Blocks(d, "rule") {
+			rules = append(rules, Rule{Port: rule.Get[int]("port"), Log: rule.Lookup[bool]("log").Ptr()})
+		}
+		return nil
+	})
+	err := fixture.Must(sdktest.New(p.GRPCProvider(), "")).Resource("sdwan_edge").Apply("rule { port = 80 }\nrule {\nport = 443\nlog = false\n}").Err()
+	if want := []Rule{{80, nil}, {443, new(false)}}; err != nil || !reflect.DeepEqual(rules, want) {
+		t.Errorf("got %v, %v", rules, err)
 	}
 }
 

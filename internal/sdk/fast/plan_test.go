@@ -101,3 +101,16 @@ func TestAllocationsOfAPlanLeaveOutTheDeepCopy(t *testing.T) {
 		t.Errorf("%d bytes with a CustomizeDiff, and %d without", with, without)
 	}
 }
+
+func TestAPlanThatChangesNothingIsTheStateAsItCame(t *testing.T) {
+	r := ruleSet(map[string]*schema.Schema{"port": {Type: schema.TypeInt, Optional: true}})
+	for _, customize := range []schema.CustomizeDiffFunc{nil, func(context.Context, *schema.ResourceDiff, any) error { return nil }} {
+		r.CustomizeDiff = customize
+		w := newTwin(r)
+		state := w.rules(20, `{"port": %d}`)
+		req := w.planRequest(state, state)
+		if fixture.Must(w.ours.PlanResourceChange(t.Context(), req)).PlannedState != req.PriorState {
+			t.Errorf("with a CustomizeDiff: %t; the plan is not the state", customize != nil)
+		}
+	}
+}

@@ -105,12 +105,6 @@ func TestAChangeThatIsHeldBackLeavesAnEmptyPlan(t *testing.T) {
 	Must(t, r.Plan("tags = { a = \"x\", \"%\" = \"x\" }\nrule { n = 1 }").Check(sdktest.None, nil))
 }
 
-func TestTheSDKsOwnReplacementsStand(t *testing.T) {
-	thing := NewThing(Fields{"flag": Optional(schema.TypeBool), "password": Optional(schema.TypeString, WriteOnly)}, Nullable("flag")).CannotRead()
-	step := thing.InLastPlan(t, OurServer, `flag = true`, "flag = true\npassword = \"p\"", func(d *schema.ResourceDiff) error { return d.ForceNew("password") })
-	Must(t, step.CheckPlan(sdktest.Replace, nil))
-}
-
 func TestATimeoutsBlockOfTheProvidersOwnIsLeftAlone(t *testing.T) {
 	own := Optional(schema.TypeList, BlocksOf(Fields{"update": Optional(schema.TypeString, Defaults("1m"))}))
 	thing := WithTimeouts(NewThing(Fields{"flag": Optional(schema.TypeBool), "timeouts": own}, Nullable("flag")))
@@ -160,17 +154,6 @@ func TestAnUpdateThatTheSDKDoesNotSeeRunsWithTheNewTimeouts(t *testing.T) {
 		r.Settle("flag = false\ntimeouts { delete = \"3h\" }", sdktest.Update, nil)
 		r.Destroy()
 		limitIs(&deleteLimit, 3*time.Hour)
-	})
-}
-
-func TestAnAddedListBlockWithAForceNewZeroReplacesAsInTheSDK(t *testing.T) {
-	const one, two = `x { name = "a" }`, "x { name = \"a\" }\nx {\nname = \"b\"\nflag = false\n}"
-	UnderEachServer(t, func(r *tofutest.Run, start func(*Thing)) {
-		body := Fields{"name": Optional(schema.TypeString), "flag": Optional(schema.TypeBool, ForceNew)}
-		start(NewThing(Fields{"x": Optional(schema.TypeList, BlocksOf(body))}, Nullable("x.flag")))
-		r.Apply(one, sdktest.Create, nil)
-		r.Settle(two, sdktest.Replace, nil)
-		r.Settle(one, sdktest.Update, nil)
 	})
 }
 

@@ -68,6 +68,7 @@ func TestAnOptionalIsItsValueOrNullInJSON(t *testing.T) {
 
 // A holder has fields of one kind of optional value: Optionals, or pointers as the oracle.
 type holder[I, L, A, S any] struct {
+	//lint:ignore SA5008 what is tested is that an Optional takes this option as a pointer does
 	Quoted I `json:"quoted,string"`
 	List   L `json:"list"`
 	Any    A `json:"any"`

@@ -155,10 +155,27 @@ func (m *pairing) joinBy(k keying, unique bool) {
 		}
 		// Two blocks differ only in their secrets, and one is gone. Nothing says which.
 		sure := len(g.there) <= len(g.written) || m.areAlike(g.there)
-		for at := range min(len(g.written), len(g.there)) {
-			m.join(g.written[at], g.there[at], sure)
+		written, there := m.joinInPlace(g.written, g.there, sure)
+		for at := range min(len(written), len(there)) {
+			m.join(written[at], there[at], sure)
 		}
 	}
+}
+
+// joinInPlace joins those of a group that have one position in a list of unchanged length, and
+// returns the rest. In `rule {}` and `rule { log = false }`, a plain false fits both, and the
+// second must keep its own if the API has filled in something of the first.
+func (m *pairing) joinInPlace(written, there []int, sure bool) (_, _ []int) {
+	if m.stored.Kind() == shape.Set || len(m.written) != len(m.there) {
+		return written, there
+	}
+	for _, i := range written {
+		if _, isInGroup := slices.BinarySearch(there, i); isInGroup {
+			m.join(i, i, sure)
+		}
+	}
+	written = slices.DeleteFunc(written, func(i int) bool { return m.pairs[i].there != unpaired })
+	return written, slices.DeleteFunc(there, func(j int) bool { return m.taken[j] })
 }
 
 // configured returns a key of all that was configured in an element that is there.

@@ -256,3 +256,17 @@ func TestAnImportersSecretOutlivesTheFirstRead(t *testing.T) {
 		}
 	}
 }
+
+func TestAListBlockThatFitsSeveralKeepsWhatIsInItsOwnPlace(t *testing.T) {
+	type rule struct {
+		Zone string
+		Log  bool
+	}
+	body := Fields{"zone": Optional(schema.TypeString, Computed), "log": Optional(schema.TypeBool)}
+	thing := NewThing(Fields{"rule": Optional(schema.TypeList, BlocksOf(body))}, sdkv2.Extension{Nullable: []string{"rule.log"}})
+	thing.CreateContext = CRUD(func(d *schema.ResourceData) error {
+		d.SetId("id")
+		return sdkv2.Set(d, "rule", []rule{{Zone: "eu"}, {}})
+	})
+	Must(t, thing.Instance().Apply("rule {}\nrule { log = false }").Check(sdktest.Create, sdktest.Want{"rule.0.log": nil, "rule.1.log": false}))
+}

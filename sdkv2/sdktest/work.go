@@ -28,7 +28,7 @@ type work struct {
 type stop struct{}
 
 func run(name string, f func(*work)) (step Step) {
-	w := &work{Step: Step{Name: name}}
+	w := &work{Name: name}
 	defer func() {
 		step = w.Step
 		if p := recover(); p != nil && p != (stop{}) {

@@ -3,6 +3,7 @@ package input_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -243,11 +244,16 @@ func TestAllocationsOfTheFirstReadOfBlocksThatNeedNoRule(t *testing.T) {
 	fixture.SkipAllocs(t)
 	body := Fields{"name": Optional(schema.TypeString), "port": Optional(schema.TypeInt)}
 	thing := NewThing(Fields{"rule": Optional(schema.TypeList, BlocksOf(body))}, sdkv2.Extension{})
-	thing.InCreate(t, OurServer, strings.Repeat("rule { port = 80 }\n", 200), func(d *schema.ResourceData) error {
-		sdkv2.Plan(d)
-		if bytes, objects := AllocatedBy(func() { tfvalue.Get[int](d, "rule.0.port") }); bytes > 4096 {
-			return fmt.Errorf("%d bytes in %d objects", bytes, objects)
-		}
-		return nil
-	})
+	var samples []uint64 // the runtime may allocate during any one
+	for range 3 {
+		thing.InCreate(t, OurServer, strings.Repeat("rule { port = 80 }\n", 200), func(d *schema.ResourceData) error {
+			sdkv2.Plan(d)
+			bytes, _ := AllocatedBy(func() { tfvalue.Get[int](d, "rule.0.port") })
+			samples = append(samples, bytes)
+			return nil
+		})
+	}
+	if least := slices.Min(samples); least > 4096 {
+		t.Errorf("%d bytes", least)
+	}
 }

@@ -38,7 +38,7 @@ func Declare(r *schema.Resource) (*types.Schema, error) {
 				attrs[name] = &types.Attribute{Type: cty.String, Optional: true}
 			}
 		}
-		b.BlockTypes["timeouts"] = &types.NestedBlock{Block: types.Block{Attributes: attrs}, Nesting: types.NestingSingle}
+		b.BlockTypes["timeouts"] = &types.NestedBlock{Attributes: attrs, Nesting: types.NestingSingle}
 	}
 	return types.Compile(&b)
 }

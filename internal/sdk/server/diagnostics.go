@@ -140,7 +140,7 @@ func unrecordedWarning(f *sdkdata.Field) *tfprotov5.Diagnostic {
 
 func contradictionWarning(name, path string) *tfprotov5.Diagnostic {
 	return warning(name, "Write contradicts the plan on unset against zero", fmt.Sprintf(
-		"The provider stored %s as unset where the plan has false, 0 or empty, or the reverse, so the next plan will "+
+		"Of the plan and what the provider stored, one has %s as unset and the other as false, 0 or empty, so the next plan will "+
 			"differ again. If the API cannot tell the two apart, the provider should give sdkv2.Set(d, %q, ...) a plain "+
 			"bool, number, string, slice or map, and not a pointer, an Optional, a Value or nil.", path, name))
 }

@@ -68,7 +68,7 @@ func (c client) answer(f draw.Field, v cty.Value) any {
 	case v.IsNull():
 		return nil
 	case f.Kind == draw.Dynamic:
-		return throughJSON(v)
+		return pointerIf(c == pointers, throughJSON(v))
 	case f.Kind == draw.Bool:
 		return pointerIf(c == pointers, v.True())
 	case f.Kind == draw.String:

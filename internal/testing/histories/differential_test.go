@@ -16,7 +16,10 @@ import (
 var underCLI = flag.Bool("cli", false, "take the histories that have an Extension under the real CLI")
 
 // rareSeeds each need a rule that none of the first seeds does.
-var rareSeeds = []int{50, 82, 192, 238, 242, 387, 418, 479, 536, 570, 598, 669, 784, 950, 975, 1515, 1743, 1760, 1904, 2030, 2085, 2381, 2493, 2550}
+var rareSeeds = []int{
+	50, 82, 192, 238, 242, 387, 418, 479, 536, 570, 598, 669, 784, 950, 975,
+	1406, 1515, 1563, 1743, 1760, 1904, 2030, 2085, 2381, 2412, 2493, 2550, 2812,
+}
 
 func TestAnExtensionNeverMakesThingsWorse(t *testing.T) {
 	narrow := draw.All()

@@ -152,7 +152,7 @@ func (r *resolver) fromRaw(at place) tree.Value {
 // eachChild rebuilds the container v from what resolve makes of each child at its place.
 func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Value) tree.Value) tree.Value {
 	f := at.field
-	// A zero that d has made up cannot be told from one that is stored, but by looking closer.
+	// With no raw plan, d has `port = 0` for a `rule { name = "a" }` that leaves it out.
 	hasNoMadeUpZero := tree.Identical(v, at.raw) || !sdkdata.HoldsBlank(v)
 	if !r.mayBeUnknown() && hasNoMadeUpZero && needsNoResolving(f, v, at.config) {
 		return v
@@ -165,6 +165,7 @@ func (r *resolver) eachChild(at place, v tree.Value, resolve func(place, tree.Va
 			return child
 		}
 		// An element that is there is never null, although the SDK has nil for `rule {}` and [""].
+		// It has that for `rule { port = <unknown> }` too, whose port must still be resolved.
 		if f.Elem != nil {
 			child = sdkdata.Present(inner.field, child)
 			if sdkdata.IsBlank(child) && !holdsUnknown(inner.config) {

@@ -257,3 +257,9 @@ func TestAllocationsOfTheFirstReadOfBlocksThatNeedNoRule(t *testing.T) {
 		t.Errorf("%d bytes", least)
 	}
 }
+
+func TestWithNoRawPlanAFieldThatABlockLeavesOutIsNull(t *testing.T) {
+	body := Fields{"name": Optional(schema.TypeString), "port": Optional(schema.TypeInt)}
+	d := schema.TestResourceDataRaw(t, Fields{"rule": Optional(schema.TypeList, BlocksOf(body))}, Object{"rule": []any{Object{"name": "a"}}})
+	Must(t, Equal("port", tfvalue.Blocks(d, "rule")[0].Lookup[int]("port"), value.Null[int]()))
+}

@@ -15,13 +15,14 @@ func restoreSet(set *sdkdata.Field, answer, want tree.Value, deferTo sdkdata.Tra
 		return tree.Rebuild(want, func(_ int, block tree.Value) tree.Value { return asTheSDKPlans(set.Elem, block) })
 	}
 	// The blocks are the SDK's, and each stands for all the twins of the one that it came from.
+	// It has null for `rules = [{ zones = <unknown> }]`, which may turn out to be [].
 	answer, want = sdkdata.WithoutGhosts(set, answer, want.Len()).Flat(), want.Flat()
 	pairs := sdkdata.Pair(set, answer, want, sdkdata.Alike)
 	blocks, answerFor := answer.Children(), make(map[string]tree.Value)
 	for i, j := range pairs {
 		if j != sdkdata.Unpaired {
 			answerFor[sdkdata.LooseKey(want.Child(j))] = blocks[i]
-			blocks[i] = Restore(set.Elem, blocks[i], want.Child(j), deferTo)
+			blocks[i] = KeepUnknowns(set.Elem, Restore(set.Elem, blocks[i], want.Child(j), deferTo), want.Child(j))
 		}
 	}
 	for _, j := range sdkdata.LeftOver(pairs, want.Len()) {
@@ -61,19 +62,24 @@ func asTheSDKPlans(f *sdkdata.Field, v tree.Value) tree.Value {
 	return tree.Rebuild(v, func(i int, child tree.Value) tree.Value { return asTheSDKPlans(f.Child(i), child) })
 }
 
-// WithStoredBlocks returns a planned attribute in which each set block that has not changed is as
-// it is stored. With only flag Nullable, the state may have `{ flag = true, port = 0 }` for
+// WithStoredBlocks is WithBlanksOf for a plan, in which each set block that has not changed is also
+// as it is stored. With only flag Nullable, the state may have `{ flag = true, port = 0 }` for
 // `rule { flag = true }`, and Terraform would take that for another block.
+//
+// Where the SDK sees the set change, it plans null for port in every block, and so do we. A
+// `rule { flag = <unknown> }` may turn out to be the stored block, and must have the same port then.
 func WithStoredBlocks(f *sdkdata.Field, v, stored tree.Value) tree.Value {
 	switch {
 	case !f.Holds(sdkdata.Nullable) || !f.Holds(sdkdata.Set) || v.Len() == 0 || stored.Len() == 0:
-		return v
+		return WithBlanksOf(f, v, stored)
 	case tree.Equal(v, stored):
 		return stored // a shortcut that needs no keys
 	case !f.Is(sdkdata.Set):
 		return sdkdata.Zip(f, v, stored, sdkdata.Unchanged, WithStoredBlocks)
+	case !sdkdata.LooselyEqual(v, stored):
+		return v
 	}
 	v, stored = v.Flat(), stored.Flat()
 	kept := tree.Subtract(stored.Children(), sdkdata.Subtract(f, stored, v))
-	return tree.Compose(f.Shape, nil, append(kept, sdkdata.Subtract(f, v, stored)...))
+	return WithBlanksOf(f, tree.Compose(f.Shape, nil, append(kept, sdkdata.Subtract(f, v, stored)...)), stored)
 }

@@ -13,6 +13,8 @@ func TestASetBlockThatHasNotChangedStaysAsStored(t *testing.T) {
 		{"any other zero is none", "set",
 			`[{"name":"a","port":0},{"name":"b","flag":false}]`, `[{"name":"b"},{"name":"a"}]`, `[{"name":"a"},{"name":"b","flag":false}]`},
 		{"a block that the SDK has stored twice", "set", `[{"name":"a"}]`, `[{"name":"a"},{"name":"a","port":0}]`, `[{"name":"a"},{"name":"a","port":0}]`},
+		{"in a set that the SDK sees change, an unknown may turn out as any block", "set",
+			`[{"name":"a"},{"name":"b"}]`, `[{"name":"a","port":0}]`, `[{"name":"a"},{"name":"b"}]`},
 		{"a list is the SDK's", "list", `[{"name":"a","port":0}]`, `[{"name":"a"}]`, `[{"name":"a","port":0}]`},
 	})
 }

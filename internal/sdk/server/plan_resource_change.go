@@ -129,7 +129,7 @@ func (p *plan) mend(answer tree.Value) request.Attributes {
 			v = nullable.KeepUnknowns(f, v, sdkdata.EffectiveConfig(f, p.Config.Attr(f.Name)))
 		}
 		v = p.reviewed(&p.review, f, v, prior, answer.Attr(f.Name))
-		planned[f.Name] = nullable.WithBlanksOf(f, nullable.WithStoredBlocks(f, v, prior), prior)
+		planned[f.Name] = nullable.WithStoredBlocks(f, v, prior)
 	}
 	return planned
 }

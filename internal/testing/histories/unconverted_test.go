@@ -58,7 +58,7 @@ func TestNullableAddsNoErrorToAnUnconvertedProvider(t *testing.T) {
 			}
 		}
 		return nil
-	}, 6813, 8959, 10480)
+	}, 2053, 6813, 8959, 10480)
 }
 
 // isHiddenByAnEndlessDiff reports a fault of the SDK's own. Its final plan is inconsistent if an
@@ -98,5 +98,14 @@ func TestAnUnknownInNestedSetBlocksAddsNoError(t *testing.T) {
 		if err := errors.Join(r.Apply(c.before).Err(), r.Apply(c.after).Err()); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+func TestAnUnknownMayTurnOutAsAStoredBlockOfASetThatChanges(t *testing.T) {
+	rule := []draw.Field{{Name: "mtu", Kind: draw.Int, Flags: draw.Nullable}, {Name: "port", Kind: draw.Int}}
+	s := draw.Schema{{Name: "rule", Kind: draw.Set, Body: rule}, {Name: draw.Other, Kind: draw.String}}
+	r := unconverted(s, s.Extension(), true) // Read stores 0 for port
+	if err := errors.Join(r.Apply("rule { mtu = 1 }").Err(), r.Apply("rule { mtu = unknown(1) }\nrule { mtu = 2 }").Err()); err != nil {
+		t.Error(err)
 	}
 }

@@ -31,7 +31,11 @@ func remote() tfprotov5.ProviderServer {
 		return diag.FromErr(d.Set("name", "remote"))
 	}
 	return (&schema.Provider{ResourcesMap: map[string]*schema.Resource{"test_thing": {
-		Schema:        map[string]*schema.Schema{"name": {Type: schema.TypeString, Optional: true}},
+		Schema: map[string]*schema.Schema{
+			// Terraform 1.15 and the plain SDK generate a configuration that sets the id unless it is declared.
+			"id":   {Type: schema.TypeString, Computed: true},
+			"name": {Type: schema.TypeString, Optional: true},
+		},
 		CreateContext: schema.NoopContext, ReadContext: read, UpdateContext: schema.NoopContext, DeleteContext: schema.NoopContext,
 		Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
 	}}}).GRPCProvider()
